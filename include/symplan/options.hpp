@@ -1,0 +1,39 @@
+// Settings of the inspector and the executors.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace symplan {
+
+/// Which entries of a symmetric matrix are read. A named half ignores the other one.
+enum class Triangle { both, lower, upper };
+
+enum class Ordering {
+  automatic,  ///< whichever has the least predicted time, its own cost included
+  amd,
+  metis,
+  natural,  ///< the identity
+  given,    ///< reported by plans made from the caller's permutation
+};
+
+struct AnalysisOptions {
+  /// With `both`, every factorization checks that the two halves agree.
+  Triangle triangle = Triangle::both;
+  Ordering ordering = Ordering::automatic;
+  /// How often the plan will be used, which decides what an ordering may cost.
+  std::int64_t expected_factorizations = 20;
+  /// The most threads that the analysis uses; 0 means all. It never changes the plan.
+  int threads = 0;
+};
+
+struct CholeskyOptions {
+  /// The most threads that a call uses; 0 means all. It never changes a result.
+  int threads = 0;
+  /// Scales the tests for a singular matrix. At 0, every positive pivot is accepted.
+  double singular_threshold = 1;
+  /// Receives the finished share of a factorization, from 0 to 1, on the calling thread.
+  std::function<void(double)> progress = {};
+};
+
+}  // namespace symplan

@@ -1,0 +1,18 @@
+// One call, for a system that is solved once.
+#pragma once
+
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <symplan/cholesky_plan.hpp>
+#include <symplan/sparse_matrix.hpp>
+
+namespace symplan {
+
+/// Solves A x = b, where A is symmetric positive definite and stores both triangles. Every fault
+/// throws Error.
+template <Scalar T>
+std::vector<T> solve(const SparseMatrix<T>& a, std::span<const std::type_identity_t<T>> b);
+
+}  // namespace symplan

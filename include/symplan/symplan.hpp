@@ -1,0 +1,12 @@
+// The whole C++ interface.
+#pragma once
+
+#include <symplan/cholesky.hpp>
+#include <symplan/cholesky_plan.hpp>
+#include <symplan/error.hpp>
+#include <symplan/matrix_market.hpp>
+#include <symplan/matrix_view.hpp>
+#include <symplan/options.hpp>
+#include <symplan/pattern.hpp>
+#include <symplan/solve.hpp>
+#include <symplan/sparse_matrix.hpp>
