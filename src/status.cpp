@@ -1,0 +1,24 @@
+#include <symplan/error.hpp>
+
+namespace symplan {
+
+std::string Status::message() const {
+  const std::string row = std::to_string(row_ + 1);
+  const std::string column = std::to_string(column_ + 1);
+  switch (code_) {
+    case StatusCode::ok: break;
+    case StatusCode::not_finite: return "the matrix is not finite at (" + row + "," + column + ")";
+    case StatusCode::not_symmetric:
+      return "the matrix is not symmetric: (" + row + "," + column + ") differs from (" + column +
+             "," + row + ")";
+    case StatusCode::not_positive_definite:
+      return "the matrix is not positive definite: the pivot of column " + column +
+             " is not positive";
+    case StatusCode::singular:
+      return "the matrix is singular to working precision: column " + column +
+             " depends on other columns";
+  }
+  return "success";
+}
+
+}  // namespace symplan
