@@ -1,20 +1,25 @@
 cmake_minimum_required(VERSION 3.25)
 project(symplan VERSION 0.1.0 LANGUAGES CXX)
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
-include(CTest)
+option(BUILD_TESTING "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra)
 
+# cmake/symplanConfig.cmake finds the same packages for users of the installed library.
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(AMD REQUIRED)
+find_package(CAMD REQUIRED)
+find_package(METIS REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
 
-add_library(symplan)
+add_library(symplan STATIC)
 add_library(symplan::symplan ALIAS symplan)
 set_target_properties(symplan PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(symplan PUBLIC cxx_std_20)
@@ -23,9 +28,15 @@ target_compile_options(symplan PRIVATE -ffp-contract=off -fno-math-errno -fno-se
 target_include_directories(symplan
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(symplan SYSTEM PRIVATE /usr/include/suitesparse)
-target_link_libraries(symplan PRIVATE TBB::tbb hwy::hwy amd metis)
+target_link_libraries(symplan PRIVATE
+  AMD::AMD CAMD::CAMD METIS::METIS TBB::tbb hwy::hwy Boost::iostreams)
 
 add_subdirectory(symbolic)
 add_subdirectory(numeric)
 add_subdirectory(src)
+include(SymplanInstall)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

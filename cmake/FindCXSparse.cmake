@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/SymplanFindCLibrary.cmake)
+symplan_find_c_library(CXSparse cs.h cxsparse)

@@ -1,0 +1,23 @@
+# Installs the library, its headers, the program, and the package behind find_package(symplan).
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/symplan)
+
+install(TARGETS symplan EXPORT symplanTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET symplan_cli)
+install(TARGETS symplan_cli)
+endif()
+install(DIRECTORY include/symplan TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+install(EXPORT symplanTargets NAMESPACE symplan:: DESTINATION ${package_dir})
+
+write_basic_package_version_file(symplanConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES
+  cmake/FindAMD.cmake
+  cmake/FindCAMD.cmake
+  cmake/FindMETIS.cmake
+  cmake/SymplanFindCLibrary.cmake
+  cmake/symplanConfig.cmake
+  ${PROJECT_BINARY_DIR}/symplanConfigVersion.cmake
+  DESTINATION ${package_dir})
