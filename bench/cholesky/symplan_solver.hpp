@@ -1,0 +1,48 @@
+// symplan, through its public interface, with every check on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <symplan/symplan.hpp>
+
+#include "bench/cholesky/measure.hpp"
+
+namespace symplan::bench {
+
+/// The expected_factorizations of the plan that serves every repeated phase.
+inline constexpr std::int64_t kManyFactorizations = 1000;
+
+inline CholeskyPlan plan_for(const Matrix& lower, int threads, std::int64_t expected_factorizations,
+                             Ordering ordering = Ordering::automatic) {
+  return analyze_cholesky(Pattern::csc(lower.size(), lower.size(), lower.starts, lower.rows),
+                          {.triangle = Triangle::lower,
+                           .ordering = ordering,
+                           .expected_factorizations = expected_factorizations,
+                           .threads = threads});
+}
+
+class SymplanSolver : public Solver {
+ public:
+  SymplanSolver(const Matrix& lower, int threads, std::int64_t expected_factorizations)
+      : lower_(lower),
+        factor_(plan_for(lower, threads, expected_factorizations), {.threads = threads}) {}
+
+  const CholeskyPlan& plan() const { return factor_.plan(); }
+
+  void factorize() override {
+    if (const Status status = factor_.factorize(lower_.values); !status)
+      throw Error(status.message());
+  }
+
+  void solve(std::span<const double> b, std::span<double> x, int columns) override {
+    factor_.solve(MatrixView(b.data(), lower_.size(), columns),
+                  MatrixView(x.data(), lower_.size(), columns));
+  }
+
+ private:
+  const Matrix& lower_;
+  Cholesky<double> factor_;
+};
+
+}  // namespace symplan::bench

@@ -1,0 +1,1 @@
+"""Runs the benchmark programs and turns their rows into Markdown tables."""
