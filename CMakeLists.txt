@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(symplan VERSION 0.1.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+set(SYMPLAN_PEERS "" CACHE PATH "Where the peers are installed; if set, the benchmarks are built")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
@@ -9,6 +10,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # false alarms from inside std::string
+endif()
 
 # cmake/symplanConfig.cmake finds the same packages for users of the installed library.
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
@@ -39,4 +43,8 @@ include(SymplanInstall)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()
+if(SYMPLAN_PEERS)
+  add_subdirectory(bench)
 endif()
