@@ -61,7 +61,8 @@ int run_trial(int argc, char** argv, const std::vector<std::string>& settings,
   app.add_option("--threads", trial.threads)->check(CLI::PositiveNumber)->capture_default_str();
   app.add_option("--seconds", trial.seconds_per_phase, "Repeat each phase for this long")
       ->capture_default_str();
-  app.add_option("--hopeless", trial.hopeless_seconds, "PHASE SECONDS: if slower, stop repeating");
+  std::map<std::string, std::string> limits;
+  app.add_option("--hopeless", limits, "PHASE SECONDS: if slower, stop repeating");
   app.add_option("--permutation", trial.permutation_file, "The ordering's file, in memory trials");
   if (!settings.empty())
     app.add_option("--setting", trial.settings, "All, by default")->check(CLI::IsMember(settings));
@@ -69,6 +70,7 @@ int run_trial(int argc, char** argv, const std::vector<std::string>& settings,
   if (trial.settings.empty()) trial.settings = settings;
 
   try {
+    for (const auto& [phase, seconds] : limits) trial.hopeless_seconds[phase] = std::stod(seconds);
     run(trial);
     return 0;
   } catch (const std::exception& error) {
