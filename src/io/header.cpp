@@ -81,6 +81,8 @@ Header read_banner(LineReader& reader) {
   Fields fields(*line, reader);
   const std::string mark = lower_case(fields.word("banner"));
   if (mark != "%%matrixmarket" && mark != "%matrixmarket") refuse_foreign_file(reader, *line);
+  if (line->find_first_not_of('\r', line->find('\r')) != std::string_view::npos)
+    reader.fail("unsupported: the lines end in CR alone; convert them to LF or CRLF");
   const std::string object = lower_case(fields.word("object"));
   if (object != "matrix") refuse_word(reader, "object", object, "matrix");
 

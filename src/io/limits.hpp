@@ -15,7 +15,7 @@ inline constexpr std::int64_t kAllowancePerEntry = 16;
 inline constexpr std::int64_t kMaxGapBytes = std::int64_t{1} << 27;
 
 /// Past kFreeExpandedBytes, a compressed file may expand only kMaxExpansion times. Real matrices
-/// expand 3 to 50 times; constant vectors expand more, but are short.
+/// expand about 3 to 20 times; constant vectors expand more, but are short.
 inline constexpr std::int64_t kFreeExpandedBytes = std::int64_t{1} << 28;
 inline constexpr std::int64_t kMaxExpansion = 200;
 

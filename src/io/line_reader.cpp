@@ -16,8 +16,7 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-LineReader::LineReader(Input input)
-    : input_(std::move(input)), buffer_(kBlockBytes), unread_(buffer_.data(), 0) {
+LineReader::LineReader(Input input) : input_(std::move(input)) {
   read_block();
   if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
 }
@@ -29,7 +28,8 @@ bool LineReader::read_block() {
                            " bytes without a line of data, where the limit is " +
                            std::to_string(kMaxGapBytes));
   const std::size_t kept = unread_.size();
-  if (unread_.data() != buffer_.data()) std::memmove(buffer_.data(), unread_.data(), kept);
+  if (kept > 0 && unread_.data() != buffer_.data())
+    std::memmove(buffer_.data(), unread_.data(), kept);
   buffer_.resize(std::max(buffer_.size(), kept + kBlockBytes));
   const std::size_t added = input_.read({buffer_.data() + kept, kBlockBytes});
   unread_ = {buffer_.data(), kept + added};

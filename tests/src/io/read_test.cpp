@@ -1,5 +1,6 @@
 // What the readers accept, and what they make of it.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -83,10 +84,11 @@ TEST_CASE("M1: marks, comments, long lines and a missing last newline change not
   };
   const std::string clean = file("2 2 2\n1 1 3\n2 1 4\n");
   const std::string padding(300'000, ' ');
-  for (const std::string& text :
-       {"\xEF\xBB\xBF" + clean, "\n  " + clean, file("2 2 2\n1 1 3\n2 1 4"),
-        file("2 2 2 % sizes\n% a\n+1 01 3 % b\n\n2 1 4\n% c"),
-        file("%" + padding + "x\n2 2 2\n1" + padding + "1 3\n2 1 4." + std::string(99'999, '0'))})
+  const std::array variants{
+      "\xEF\xBB\xBF" + clean, "\n  " + clean, file("2 2 2\n1 1 3\n2 1 4"),
+      file("2 2 2 % sizes\n% a\n+1 01 3 % b\n\n2 1 4\n% c"),
+      file("%" + padding + "x\n2 2 2\n1" + padding + "1 3\n2 1 4." + std::string(99'999, '0'))};
+  for (const std::string& text : variants)
     CHECK(same_matrix(parse_sparse(text), parse_sparse(clean)));
 }
 

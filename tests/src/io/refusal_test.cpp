@@ -75,6 +75,7 @@ TEST_CASE("M4: other kinds of file are named") {
   check_text("Title\n 3 1 1 1\nRSA  1 1 1 0\n(16I5) (16I5) (4E20.12)\n",
              {"unsupported", "Harwell-Boeing"});
   check_text(market_text("array pattern general", "1 1\n"), {"unsupported"});
+  check_text("%%MatrixMarket matrix array real general\r1 1\r2\r", {"CR alone"});
   check_text("", {"empty"});
   check_text("1 1 1\n", {"not a Matrix Market file", "line 1"});
   check_text({"\xFF\xFE%\0%\0", 6}, {"UTF-8"});
