@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_library(STB_LIBRARY stb REQUIRED)
+
+add_executable(symplan_cli
+  backward_error.cpp
+  cholesky_method.cpp
+  inspect.cpp
+  main.cpp
+  phases.cpp
+  picture.cpp
+  report.cpp
+  solve.cpp
+  structure.cpp
+  system.cpp)
+set_target_properties(symplan_cli PROPERTIES
+  OUTPUT_NAME symplan
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(symplan_cli PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(symplan_cli PRIVATE SYMPLAN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(symplan_cli PRIVATE
+  symplan CLI11::CLI11 nlohmann_json::nlohmann_json ${STB_LIBRARY})

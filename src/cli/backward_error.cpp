@@ -1,0 +1,46 @@
+#include "src/cli/backward_error.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace symplan::cli {
+namespace {
+
+// Products of doubles cannot overflow in this type, and its rounding hides no residual.
+using Wide = long double;
+
+template <class Vector>
+Wide largest_magnitude(const Vector& vector) {
+  Wide largest = 0;
+  for (const Wide value : vector) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+Wide infinity_norm(const SparseMatrix<double>& a) {
+  std::vector<Wide> row_sums(a.rows());
+  a.pattern().for_each_entry([&](std::int32_t row, std::int32_t /*column*/, std::int32_t entry) {
+    row_sums[row] += std::abs(a.values()[entry]);
+  });
+  return largest_magnitude(row_sums);
+}
+
+}  // namespace
+
+double backward_error(const SparseMatrix<double>& a, MatrixView<const double> b,
+                      MatrixView<const double> x) {
+  const Wide a_norm = infinity_norm(a);
+  Wide worst = 0;
+  std::vector<Wide> residual;
+  for (std::int64_t k = 0; k < b.columns(); ++k) {
+    residual.assign(b.column(k).begin(), b.column(k).end());
+    a.pattern().for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t entry) {
+      residual[row] -= Wide{a.values()[entry]} * x(column, k);
+    });
+    const Wide scale = a_norm * largest_magnitude(x.column(k)) + largest_magnitude(b.column(k));
+    if (scale > 0) worst = std::max(worst, largest_magnitude(residual) / scale);
+  }
+  return static_cast<double>(worst);
+}
+
+}  // namespace symplan::cli

@@ -1,0 +1,32 @@
+// The commands, as plain functions of their options. main.cpp maps the command line onto them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <symplan/options.hpp>
+
+namespace symplan::cli {
+
+/// The options of every command that reads a system A x = b.
+struct SystemOptions {
+  std::string matrix;
+  std::optional<std::string> rhs;
+  Ordering ordering = Ordering::automatic;
+  int threads = 0;
+  bool json = false;
+};
+
+struct SolveOptions : SystemOptions {
+  std::optional<std::string> output;
+  std::string method = "auto";
+};
+
+struct InspectOptions : SystemOptions {
+  std::optional<std::string> picture;
+};
+
+void run_solve(const SolveOptions& options);
+void run_inspect(const InspectOptions& options);
+
+}  // namespace symplan::cli

@@ -1,0 +1,111 @@
+// The command line, and the exit status.
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <limits>
+#include <memory>
+#include <new>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "src/cli/commands.hpp"
+#include "src/cli/methods.hpp"
+#include "src/cli/system.hpp"
+
+namespace symplan::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+constexpr const char* kSolveExamples =
+    "  symplan solve A.mtx                      solve with b = A * ones; report times and error\n"
+    "  symplan solve A.mtx.gz b.mtx -o x.mtx    solve for each column of b, and save x\n"
+    "  cat A.mtx | symplan solve - b.mtx -o -   read standard input, and print x\n";
+constexpr const char* kInspectExamples =
+    "  symplan inspect A.mtx --json             size, symmetry and the cost of factoring\n"
+    "  symplan inspect A.mtx --picture A.png    draw the patterns of A and L\n";
+
+// Adds a command that reads a system. The options live as long as the command.
+template <class Options>
+std::pair<CLI::App&, Options&> add_command(CLI::App& app, const std::string& name,
+                                           const std::string& purpose, const std::string& examples,
+                                           void (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand(name, purpose)->footer("Examples:\n" + examples);
+  command
+      .add_option("A", options->matrix, "Matrix Market file, also .gz or .xz; - is standard input")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("b", options->rhs, "Right-hand sides, one in each column")->type_name("FILE");
+  command
+      .add_option_function<std::string>(
+          "--ordering",
+          [options](const std::string& word) { options->ordering = orderings_by_name().at(word); },
+          "Fill-reducing ordering (default: auto)")
+      ->check(CLI::IsMember(orderings_by_name()));
+  command.add_option("--threads", options->threads, "Most threads to use (default: 0, for all)")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+  command.add_flag("--json", options->json, "Print the report as JSON");
+  command.callback([options, run] {
+    if (options->matrix == "-" && options->rhs == "-")
+      throw CLI::ValidationError("A and b cannot both come from standard input");
+    run(*options);
+  });
+  return {command, *options};
+}
+
+void add_solve(CLI::App& app) {
+  const auto [command, options] =
+      add_command(app, "solve", "Solve A x = b, where A is symmetric positive definite",
+                  kSolveExamples, run_solve);
+  command.add_option("-o,--output", options.output, "Write x to this file; - is standard output")
+      ->type_name("FILE");
+  std::vector<std::string> methods{"auto"};
+  for (const Method& method : kMethods) methods.emplace_back(method.name);
+  command.add_option("--method", options.method, "How to solve (default: auto)")
+      ->check(CLI::IsMember(methods));
+}
+
+void add_inspect(CLI::App& app) {
+  const auto [command, options] = add_command(
+      app, "inspect", "Describe a matrix and its Cholesky factor", kInspectExamples, run_inspect);
+  command.add_option("--picture", options.picture, "Draw the patterns of A and L into this PNG")
+      ->type_name("FILE");
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Solves sparse linear systems from Matrix Market files.", "symplan");
+  app.set_version_flag("--version", "symplan " SYMPLAN_VERSION);
+  app.footer(std::string("Examples:\n") + kSolveExamples + kInspectExamples);
+  app.require_subcommand(0, 1);
+  add_solve(app);
+  add_inspect(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  if (!app.get_subcommands().empty()) return 0;
+  std::cerr << app.help();
+  return kBadUsage;
+}
+
+}  // namespace
+}  // namespace symplan::cli
+
+int main(int argc, char** argv) {
+  // A limit on file size then fails the write, which cleans up after itself.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    return symplan::cli::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "symplan: out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "symplan: " << error.what() << '\n';
+  }
+  return symplan::cli::kFailure;
+}

@@ -1,0 +1,33 @@
+// What a command found, printed as a table or as JSON.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace symplan::cli {
+
+class Report {
+ public:
+  using Value = std::variant<bool, std::int64_t, double, std::string>;
+
+  void add(std::string key, Value value) { facts_.emplace_back(std::move(key), std::move(value)); }
+  void add_time(std::string phase, double seconds) {
+    times_.emplace_back(std::move(phase), seconds);
+  }
+
+  /// Prints to standard output, or to standard error if the command's `output` went there.
+  void print(bool json, const std::optional<std::string>& output) const;
+
+ private:
+  std::string as_table() const;
+  std::string as_json() const;
+
+  std::vector<std::pair<std::string, Value>> facts_;
+  std::vector<std::pair<std::string, double>> times_;
+};
+
+}  // namespace symplan::cli

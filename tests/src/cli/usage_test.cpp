@@ -1,0 +1,24 @@
+#include "tests/src/cli/shell.hpp"
+
+namespace symplan::testing {
+namespace {
+
+TEST_CASE_FIXTURE(Shell, "help has examples") {
+  check_mentions(output_of("symplan --help"), {"Examples", "symplan solve", "symplan inspect"});
+  check_mentions(output_of("symplan solve --help"), {"Examples", "--method", "cholesky"});
+  CHECK(output_of("symplan --version").starts_with("symplan "));
+}
+
+TEST_CASE_FIXTURE(Shell, "bad usage exits with 2") {
+  check_fails("symplan", 2, {"Usage"});
+  check_fails("symplan factorise", 2, {"factorise"});
+  check_fails("symplan solve", 2, {"required"});
+  check_fails("symplan solve - -", 2, {"standard input"});
+  check_fails("symplan solve a b c", 2, {"not expected"});
+  check_fails("symplan solve a --method magic", 2, {"magic", "cholesky"});
+  check_fails("symplan solve a --threads -1", 2, {"--threads"});
+  check_fails("symplan inspect a --ordering best", 2, {"best", "amd"});
+}
+
+}  // namespace
+}  // namespace symplan::testing
