@@ -1,4 +1,12 @@
-target_sources(symplan PRIVATE pattern.cpp status.cpp)
+target_sources(symplan PRIVATE
+  checks.cpp
+  cholesky.cpp
+  cholesky_plan.cpp
+  pattern.cpp
+  solve.cpp
+  status.cpp
+  value_faults.cpp
+)
 
 add_subdirectory(io)
 add_subdirectory(cli)

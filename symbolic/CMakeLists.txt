@@ -1,0 +1,21 @@
+target_sources(symplan PRIVATE
+  amd_ordering.cpp
+  analysis.cpp
+  choose_ordering.cpp
+  clusters.cpp
+  elimination_tree.cpp
+  factor_program.cpp
+  forest.cpp
+  graph.cpp
+  layout.cpp
+  layout_fills.cpp
+  layout_fronts.cpp
+  metis_ordering.cpp
+  mirrors.cpp
+  schedule.cpp
+  solve_maps.cpp
+  solve_program.cpp
+  structure.cpp
+  supernodes.cpp
+  update_pool.cpp
+)

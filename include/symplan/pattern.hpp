@@ -47,6 +47,7 @@ class Pattern {
  public:
   struct Position {
     std::int32_t row, column;
+    bool operator==(const Position&) const = default;
   };
 
   /// The 0 x 0 pattern.

@@ -1,0 +1,188 @@
+#include "numeric/factor.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include "symbolic/addresses.hpp"
+
+namespace symplan::numeric {
+namespace {
+
+using symbolic::FactorStep;
+using symbolic::kMostLanes;
+using symbolic::kNone;
+using symbolic::round_up;
+
+constexpr Index kNoFailure = std::numeric_limits<Index>::max();
+constexpr std::size_t kCacheLine = 64;
+
+// A pass over the factor for many columns takes about this share of solving them one by one.
+constexpr double kSharedPassCost = 0.3;
+
+// One spare vector, for loads that overhang.
+std::size_t factor_cells(const symbolic::Layout& layout) { return layout.cells + kMostLanes; }
+
+std::size_t stack_cells(const symbolic::Layout& layout) {
+  return round_up(layout.stack_cells, kMostLanes);
+}
+
+// The areas, room to align them, and the runner's scratch.
+template <class T>
+std::size_t solve_cells(const symbolic::Analysis& analysis, std::size_t width) {
+  const std::size_t bytes = kCacheLine + runner_scratch_bytes(analysis.solve_program.schedule);
+  return analysis.solve_maps.places * width + symbolic::divide_up(bytes, sizeof(T));
+}
+
+void lower_to(std::atomic<Index>& least, Index value) {
+  Index seen = least;
+  while (value < seen && !least.compare_exchange_weak(seen, value)) {
+  }
+}
+
+}  // namespace
+
+template <class T>
+std::size_t Factor<T>::bytes_for(const symbolic::Analysis& analysis) {
+  const symbolic::Layout& layout = analysis.layout(best_kernels<T>().lanes);
+  const std::size_t cells = factor_cells(layout) + analysis.factor_program.pool_cells +
+                            stack_cells(layout) + solve_cells<T>(analysis, 1);
+  return cells * sizeof(T) + runner_scratch_bytes(analysis.factor_program.schedule) +
+         layout.segments.size() * sizeof(PivotSummary<T>);
+}
+
+template <class T>
+Factor<T>::Factor(std::shared_ptr<const symbolic::Analysis> analysis, int threads, Runner runner)
+    : analysis_(std::move(analysis)),
+      threads_(threads),
+      runner_(runner),
+      kernels_(best_kernels<T>()),
+      layout_(analysis_->layout(kernels_.lanes)),
+      runner_scratch_(runner_scratch_bytes(analysis_->factor_program.schedule)),
+      summaries_(layout_.segments.size()) {
+  require_memory(bytes_for(*analysis_));
+  cells_.ensure(factor_cells(layout_));
+  pool_.ensure(analysis_->factor_program.pool_cells);
+}
+
+template <class T>
+void Factor<T>::copy_numbers(const Factor& other) {
+  std::copy_n(other.cells_.data(), cells_.size(), cells_.data());
+  summaries_ = other.summaries_;
+}
+
+template <class T>
+Index Factor<T>::factorize(const T* values, T shift, T loss_limit,
+                           const std::function<void(double)>* progress) {
+  const symbolic::FactorProgram& program = analysis_->factor_program;
+  const int workers = workers_for(program.schedule, threads_);
+  stacks_.ensure(workers * stack_cells(layout_));
+
+  std::atomic<Index> failure = kNoFailure;
+  const auto run_step = [&](Index task, int worker) {
+    const FactorStep& step = program.steps[task];
+    if (step.kind == FactorStep::Kind::join || step.first_column >= failure) return;
+    kernels_.run_factor_step({analysis_->structure, layout_, values, shift, cells_.data(),
+                              pool_.data(), stacks_.data() + worker * stack_cells(layout_)},
+                             step);
+    if (step.finds_pivots())
+      lower_to(failure, judge_pivots(layout_.clusters[step.cluster].segments + step.column_block,
+                                     loss_limit));
+  };
+  runner_({program.schedule, workers, runner_scratch_, run_step, progress});
+  return failure == kNoFailure ? kNone : failure.load();
+}
+
+template <class T>
+Index Factor<T>::judge_pivots(Index segment, T loss_limit) {
+  const symbolic::Segment& cells = layout_.segments[segment];
+  const T* const diagonal = cells_.data() + cells.start;
+  const Index count = cells.pivots.size();
+  const PivotSummary<T> summary = kernels_.summarize_pivots(diagonal, diagonal + count, count);
+  summaries_[segment] = summary;
+  if (summary.all_positive && summary.greatest_loss < loss_limit) return kNoFailure;
+
+  Index first = kNoFailure;
+  for_each_pivot(cells, [&](Index column, T entry, T reciprocal) {
+    const bool sound = reciprocal > 0 && std::isfinite(reciprocal) && entry * reciprocal < loss_limit;
+    if (!sound) first = std::min(first, column);
+  });
+  return first;
+}
+
+template <class T>
+PivotSummary<T> Factor<T>::pivot_summary() const {
+  PivotSummary<T> all;
+  for (const PivotSummary<T>& some : summaries_) {
+    all.greatest_loss = std::max(all.greatest_loss, some.greatest_loss);
+    all.greatest_reciprocal = std::max(all.greatest_reciprocal, some.greatest_reciprocal);
+    all.trace += some.trace;
+  }
+  return all;
+}
+
+template <class T>
+void Factor<T>::export_unit_lower(const Pattern& pattern, std::span<T> values) const {
+  const symbolic::Structure& structure = analysis_->structure;
+  const auto starts = pattern.starts();
+  const auto indices = pattern.indices();
+  symbolic::LocalRows rows(structure, layout_.lanes);
+  const auto export_column = [&](Index column, const symbolic::ColumnCells& stored) {
+    const T* const cells = cells_.data() + layout_.segments[stored.segment].start;
+    values[starts[column]] = 1;
+    for (Index entry = starts[column] + 1; entry < starts[column + 1]; ++entry)
+      values[entry] = cells[stored.cell(rows[indices[entry]])];
+  };
+  for (Index cluster = 0; cluster < symbolic::count_of(structure.clusters); ++cluster)
+    for_each_stored_column(structure, layout_, cluster, rows, export_column);
+}
+
+template <class T>
+std::size_t Factor<T>::workspace_size(Offset columns) const {
+  return solve_cells<T>(*analysis_, kernels_.solver_for(columns).width);
+}
+
+template <class T>
+SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x,
+                              std::span<T> workspace) const {
+  const symbolic::SolveProgram& program = analysis_->solve_program;
+  if (b.rows() == 0) return SolveOutcome::solved;
+  void* aligned = workspace.data();
+  std::size_t room = workspace.size_bytes();
+  T* const areas = static_cast<T*>(std::align(kCacheLine, 0, aligned, room));
+  const auto runner_scratch = std::as_writable_bytes(workspace).last(
+      runner_scratch_bytes(program.schedule));
+
+  // A pass checks its own columns before it writes, but later passes would be too late.
+  for (Offset column = kernels_.solvers.back().width; column < b.columns(); ++column)
+    if (!kernels_.all_finite(&b(0, column), b.rows())) return SolveOutcome::b_not_finite;
+
+  SolveFaults faults;
+  for (Offset first = 0, count = 0; first < b.columns(); first += count) {
+    const SolveKernel<T>& kernel = kernels_.solver_for(b.columns() - first);
+    count = std::min<Offset>(kernel.width, b.columns() - first);
+    const SolveContext<T> context{analysis_->structure,
+                                  analysis_->solve_maps,
+                                  layout_,
+                                  cells_.data(),
+                                  {&b(0, first), b.rows(), count, b.stride()},
+                                  {&x(0, first), x.rows(), count, x.stride()},
+                                  areas,
+                                  faults};
+    const auto run_step = [&](Index task, int /*worker*/) {
+      if (!faults.b_not_finite) kernel.run_step(context, program.steps[task]);
+    };
+    const double scale = 1 + kSharedPassCost * (kernel.width - 1);
+    runner_({program.schedule, workers_for(program.schedule, threads_, scale), runner_scratch,
+             run_step});
+    if (faults.b_not_finite) return SolveOutcome::b_not_finite;
+    if (faults.x_not_finite) return SolveOutcome::x_not_finite;
+  }
+  return SolveOutcome::solved;
+}
+
+template class Factor<double>;
+template class Factor<float>;
+
+}  // namespace symplan::numeric

@@ -1,0 +1,52 @@
+#include "numeric/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numeric/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "numeric/kernels/entry_points-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+
+template <class T, int Vectors>
+constexpr SolveKernel<T> solver_of_width() {
+  constexpr int kVectors = std::min(Vectors, kMostRowVectors<T>);
+  return {kVectors * kLanes<T>, &run_solve_step_for_many<T, kVectors>};
+}
+
+// Constant, so that no code of this target runs when the program is loaded.
+template <class T>
+constexpr Kernels<T> kKernels{kLanes<T>,
+                              &run_factor_step<T>,
+                              &summarize_pivots<T>,
+ &all_finite<T>,
+                              {{{1, &run_solve_step_for_one<T>},
+                                solver_of_width<T, 1>(),
+                                solver_of_width<T, 2>(),
+                                solver_of_width<T, 4>()}}};
+
+const Kernels<double>* double_kernels() { return &kKernels<double>; }
+const Kernels<float>* float_kernels() { return &kKernels<float>; }
+
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace symplan::numeric {
+
+HWY_EXPORT(double_kernels);
+HWY_EXPORT(float_kernels);
+
+template <>
+const Kernels<double>& best_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(double_kernels)();
+}
+
+template <>
+const Kernels<float>& best_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(float_kernels)();
+}
+
+}  // namespace symplan::numeric
+#endif

@@ -1,0 +1,186 @@
+// Carries out the steps of a factorization.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numeric/kernels/factor_steps.cpp"
+#include <hwy/foreach_target.h>
+
+#include "numeric/kernels/assemble-inl.hpp"
+#include "numeric/kernels/entry_points-inl.hpp"
+#include "numeric/kernels/front-inl.hpp"
+#include "numeric/kernels/tape-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+namespace {
+
+using symbolic::FactorStep;
+
+// Takes each pivot as it comes; they are judged afterwards. A's diagonal is kept apart for that,
+// so the diagonal cells hold only the updates.
+template <class T>
+struct PlainPivots {
+  const T* diagonal;
+
+  HWY_INLINE T operator()(Offset j, T updates) const { return diagonal[j] + updates; }
+};
+
+template <class T>
+class StepRunner {
+ public:
+  StepRunner(const FactorContext<T>& context, const FactorStep& step)
+      : context_(context),
+        layout_(context.layout),
+        step_(step),
+        cluster_(context.structure.clusters[step.cluster]),
+        places_(layout_.clusters[step.cluster]) {}
+
+  void factor_cluster() {
+    fill_cells(context_, layout_.fills[places_.fills]);
+    shift_diagonal(0);
+    T* const cells = segment_cells(0);
+    factor_tape(slice(context_.structure.batches, cluster_.batches), cells, cluster_.pivots.size(),
+                layout_.tape_targets.data() + places_.tape_targets, PlainPivots<T>{cells});
+    for (const symbolic::Front& front : slice(layout_.fronts, places_.fronts))
+      factor_front(front, cells);
+  }
+
+  void subtract_from_tile() {
+    assemble_tile();
+    for (Index p = step_.strips.begin; p < step_.strips.end; ++p)
+      subtract_strip<Write::add>(p, strip(step_.column_block));
+  }
+
+  void eliminate_tile() {
+    assemble_tile();
+    const Panel<T> panel = strip(step_.column_block);
+    T* const diagonal = segment_cells(step_.column_block);
+    PanelFactor factor(panel, diagonal + panel.width, PlainPivots<T>{diagonal}, scaled_);
+    if (step_.row_block == step_.column_block) return factor.factor_square();
+    in_groups<kTileSlivers>(slivers(step_.row_block), [&]<int R>(Index s) SYMPLAN_LAMBDA {
+      factor.template solve_slivers<R>(s);
+    });
+  }
+
+  void compute_update_tile() {
+    const symbolic::Front& front = layout_.fronts[places_.fronts.begin];
+    const Update<T> update = update_at(context_, front.update, divide_up(front.pivots, W));
+    subtract_strip<Write::over>(0, update);
+    for (Index p = 1; p < step_.strips.end; ++p) subtract_strip<Write::add>(p, update);
+    add_pieces(context_, front.pieces + tile(), update);
+  }
+
+ private:
+  static constexpr int W = kLanes<T>;
+
+  const symbolic::Segment& segment(Index strip) const {
+    return layout_.segments[places_.segments + strip];
+  }
+  T* segment_cells(Index strip) const { return context_.cells + segment(strip).start; }
+  Panel<T> strip(Index index) const {
+    return strip_of(context_.cells, layout_, cluster_.tiling, step_.cluster, index);
+  }
+  Range slivers(Index block) const { return cluster_.tiling.slivers(block, W); }
+  Index tile() const { return cluster_.tiling.tile(step_.row_block, step_.column_block); }
+
+  void shift_diagonal(Index strip) {
+    if (context_.shift == 0) return;
+    for (T& entry : std::span(segment_cells(strip), segment(strip).pivots.size()))
+      entry += context_.shift;
+  }
+
+  // The update matrix is written once, by the product, and only then gets its children's share.
+  HWY_INLINE void factor_front(const symbolic::Front& front, T* cells) {
+    const Panel<T> panel{cells + front.panel, front.pivots};
+    T* const diagonal = cells + front.first_pivot;
+    const Range below{panel.end_of_pivots(), panel.end_of_pivots() + front.update.slivers};
+    const Update<T> update = update_at(context_, front.update, below.begin);
+
+    add_pieces(context_, front.pieces, panel);
+    PanelFactor factor(panel, diagonal + cluster_.pivots.size(), PlainPivots<T>{diagonal}, scaled_);
+    factor.factor_square();
+    in_groups<kTileSlivers>(below, [&]<int R>(Index s) SYMPLAN_LAMBDA {
+      factor.template solve_slivers<R>(s);
+      subtract_from<R, Write::over>(update, s, below, scaled_, panel);
+    });
+    add_pieces(context_, front.pieces + 1, update);
+  }
+
+  void assemble_tile() {
+    if (!step_.assembles) return;
+    fill_cells(context_, layout_.fills[places_.fills + tile()]);
+    if (step_.row_block == step_.column_block) shift_diagonal(step_.column_block);
+    add_pieces(context_, layout_.fronts[places_.fronts.begin].pieces + tile(),
+               strip(step_.column_block));
+  }
+
+  template <Write Mode, class Target>
+  void subtract_strip(Index index, const Target& target) {
+    const Panel<T> panel = strip(index);
+    const T* const reciprocals = segment_cells(index) + panel.width;
+    T pivots[symbolic::kLargestTile];
+    for (Index p = 0; p < panel.width; ++p) pivots[p] = 1 / reciprocals[p];
+
+    const Range rows = slivers(step_.row_block);
+    in_groups<kTileSlivers>(rows, [&]<int R>(Index s) SYMPLAN_LAMBDA {
+      scale_slivers<R>(panel, s, pivots, scaled_);
+      const Index next = std::min(kTileSlivers, rows.end - s - R);
+      subtract_from<R, Mode>(target, s, slivers(step_.column_block), scaled_, panel,
+                             Upcoming(panel.sliver(s + R), next * panel.sliver_step()));
+    });
+  }
+
+  const FactorContext<T>& context_;
+  const symbolic::Layout& layout_;
+  const FactorStep& step_;
+  const symbolic::Cluster& cluster_;
+  const symbolic::ClusterLayout& places_;
+  Scaled<T> scaled_;
+};
+
+}  // namespace
+
+template <class T>
+void run_factor_step(const FactorContext<T>& context, const FactorStep& step) {
+  StepRunner<T> runner(context, step);
+  switch (step.kind) {
+    case FactorStep::Kind::join: return;
+    case FactorStep::Kind::cluster: return runner.factor_cluster();
+    case FactorStep::Kind::subtract: return runner.subtract_from_tile();
+    case FactorStep::Kind::eliminate: return runner.eliminate_tile();
+    case FactorStep::Kind::update_tile: return runner.compute_update_tile();
+  }
+}
+
+template <class T>
+PivotSummary<T> summarize_pivots(const T* diagonal, const T* reciprocals, int count) {
+  constexpr int W = kLanes<T>;
+  const Tag<T> tag;
+  Vector<T> greatest_loss = zeros<T>();
+  Vector<T> greatest_reciprocal = zeros<T>();
+  Vector<T> trace = zeros<T>();
+  auto positive = hn::FirstN(tag, W);
+  const auto include = [&](Vector<T> entry, Vector<T> reciprocal) SYMPLAN_LAMBDA {
+    positive = hn::And(positive, hn::Gt(reciprocal, zeros<T>()));
+    greatest_loss = hn::Max(greatest_loss, hn::Mul(entry, reciprocal));
+    greatest_reciprocal = hn::Max(greatest_reciprocal, reciprocal);
+    trace = hn::Add(trace, entry);
+  };
+  int j = 0;
+  for (; j + W <= count; j += W) include(load(diagonal + j), load(reciprocals + j));
+  if (j < count) {
+    // Other cells of the segment follow, so whole vectors may be read.
+    const auto rest = hn::FirstN(tag, count - j);
+    include(hn::IfThenElseZero(rest, load(diagonal + j)),
+            hn::IfThenElse(rest, load(reciprocals + j), splat(reciprocals[j])));
+  }
+  const T greatest = hn::GetLane(hn::MaxOfLanes(tag, greatest_reciprocal));
+  return {hn::AllTrue(tag, positive) && std::isfinite(greatest),
+          hn::GetLane(hn::MaxOfLanes(tag, greatest_loss)), greatest, sum_of_lanes<T>(trace)};
+}
+
+template void run_factor_step(const FactorContext<double>&, const FactorStep&);
+template void run_factor_step(const FactorContext<float>&, const FactorStep&);
+template PivotSummary<double> summarize_pivots(const double*, const double*, int);
+template PivotSummary<float> summarize_pivots(const float*, const float*, int);
+
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

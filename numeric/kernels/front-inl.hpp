@@ -1,0 +1,224 @@
+// Dense L D L^T in slivers, by register tiles.
+//
+// Rows are taken a few slivers at a time. Their L D stays in the level 1 cache, and is multiplied
+// with rows of L that are read where they lie.
+#if defined(SYMPLAN_FRONT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SYMPLAN_FRONT_INL
+#undef SYMPLAN_FRONT_INL
+#else
+#define SYMPLAN_FRONT_INL
+#endif
+
+#include "numeric/kernels/views-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+
+constexpr int kTileSlivers = 3;
+template <class T>
+constexpr int kTileColumns = std::min(kLanes<T>, kRegisters / 4);
+
+/// L D for one group of slivers: sliver r of column p is vector p * kTileSlivers + r.
+template <class T>
+struct Scaled {
+  static constexpr Offset kColumnStep = kTileSlivers * kLanes<T>;
+
+  HWY_INLINE T* sliver(int r) { return cells + r * kLanes<T>; }
+
+  alignas(kCacheLine) T cells[symbolic::kLargestTile * kColumnStep];
+};
+
+/// R slivers of C columns, in registers.
+template <class T, int R, int C>
+struct Tile {
+  static constexpr Offset W = kLanes<T>;
+
+  Vector<T> at[R][C];
+
+  template <class Visit>
+  HWY_INLINE void for_each(const Visit& visit) {
+    SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
+      SYMPLAN_UNROLL for (int r = 0; r < R; ++r) visit(at[r][c], r, c);
+    }
+  }
+
+  HWY_INLINE void clear() {
+    for_each([](Vector<T>& v, int, int) SYMPLAN_LAMBDA { v = zeros<T>(); });
+  }
+
+  HWY_INLINE void read(const T* from, Offset sliver_step) {
+    for_each([&](Vector<T>& v, int r, int c)
+                 SYMPLAN_LAMBDA { v = load(from + r * sliver_step + c * W); });
+  }
+
+  /// Subtracts scaled * rows^T, where `rows` points at the first of C rows in one sliver of L.
+  HWY_INLINE void subtract_product(const T* scaled, const T* rows, Index depth) {
+    const T* const end = rows + depth * W;
+#pragma GCC unroll 2
+    for (; rows != end; rows += W, scaled += Scaled<T>::kColumnStep) {
+      Vector<T> left[R];
+      SYMPLAN_UNROLL for (int r = 0; r < R; ++r) left[r] = load(scaled + r * W);
+      for_each([&](Vector<T>& v, int r, int c)
+                   SYMPLAN_LAMBDA { v = hn::NegMulAdd(left[r], splat(rows[c]), v); });
+    }
+  }
+
+  /// Solves X U^T = tile for the unit triangle U(i, j) = unit(i, j). X is L D.
+  template <class Unit>
+  HWY_INLINE void substitute(const Unit& unit, const T* reciprocals, T* scaled, T* factor,
+                             Offset sliver_step) {
+    for_each([&](Vector<T>& v, int r, int c) SYMPLAN_LAMBDA {
+      SYMPLAN_UNROLL for (int later = c + 1; later < C; ++later) {
+        at[r][later] = hn::NegMulAdd(v, splat(unit(later, c)), at[r][later]);
+      }
+      store(v, scaled + c * Scaled<T>::kColumnStep + r * W);
+      store(hn::Mul(v, splat(reciprocals[c])), factor + r * sliver_step + c * W);
+    });
+  }
+};
+
+/// A panel and its pivots. Pivots::operator()(j, cell) gives d_j from the cell on the diagonal.
+template <class T, class Pivots>
+class PanelFactor {
+ public:
+  PanelFactor(Panel<T> panel, T* reciprocals, Pivots pivots, Scaled<T>& scaled)
+      : panel_(panel), reciprocals_(reciprocals), pivots_(pivots), scaled_(scaled) {}
+
+  /// Factors the square on the diagonal. Cells above the diagonal hold garbage that is never used.
+  HWY_INLINE void factor_square() {
+    in_groups<kTileSlivers>({panel_.first, panel_.end_of_pivots()},
+                            [&]<int R>(Index s) SYMPLAN_LAMBDA {
+                              if (s > panel_.first) solve<R>(s, 0, {0, column_of(s)});
+                              for (int r = 0; r < R; ++r) factor_sliver(s, r);
+                            });
+  }
+
+  /// Finishes R slivers below the square, and leaves their L D in `scaled`.
+  template <int R>
+  HWY_INLINE void solve_slivers(Index s) {
+    solve<R>(s, 0, {0, panel_.width});
+  }
+
+ private:
+  static constexpr Offset W = kLanes<T>;
+
+  HWY_INLINE Index column_of(Index s) const { return (s - panel_.first) * kLanes<T>; }
+
+  template <int R>
+  HWY_NOINLINE void solve(Index group, int r, Range columns) {
+    const Panel<T> panel = panel_;
+    T* const factor = panel.sliver(group + r);
+    T* const scaled = scaled_.sliver(r);
+    in_groups<kTileColumns<T>>(columns, [&]<int C>(Index j) SYMPLAN_LAMBDA {
+      const T* const rows = panel.row(j);
+      Tile<T, R, C> tile;
+      tile.read(factor + j * W, panel.sliver_step());
+      tile.subtract_product(scaled, rows, j);
+      tile.substitute([&](int i, int c) SYMPLAN_LAMBDA { return rows[(j + c) * W + i]; },
+                      reciprocals_ + j, scaled + j * Scaled<T>::kColumnStep, factor + j * W,
+                      panel.sliver_step());
+    });
+  }
+
+  HWY_NOINLINE void factor_sliver(Index group, int r) {
+    const Index first = column_of(group + r);
+    if (r > 0) solve<1>(group, r, {column_of(group), first});
+    const Range columns{first, first + panel_.columns_in(group + r)};
+    in_groups<kTileColumns<T>>(columns, [&]<int C>(Index j) SYMPLAN_LAMBDA {
+      factor_diagonal<C>(panel_.sliver(group + r), scaled_.sliver(r), j);
+    });
+  }
+
+  // The chain from one pivot to the next is shortest in scalars.
+  template <int C>
+  HWY_INLINE void factor_diagonal(T* factor, T* scaled, Index j) {
+    Tile<T, 1, C> tile;
+    tile.read(factor + j * W, 0);
+    tile.subtract_product(scaled, panel_.row(j), j);
+
+    alignas(kCacheLine) T lanes[C][W];
+    SYMPLAN_UNROLL for (int c = 0; c < C; ++c) store(tile.at[0][c], lanes[c]);
+    const int top = C == W || kTileColumns<T> == W ? 0 : j % W;
+    T square[C][C];
+    T reciprocals[C];
+    SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
+      square[c][c] = pivots_(j + c, lanes[c][top + c]);
+      SYMPLAN_UNROLL for (int i = c + 1; i < C; ++i) square[i][c] = lanes[c][top + i];
+    }
+    SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
+      reciprocals_[j + c] = reciprocals[c] = 1 / square[c][c];
+      SYMPLAN_UNROLL for (int later = c + 1; later < C; ++later) {
+        const T multiplier = square[later][c] * reciprocals[c];
+        SYMPLAN_UNROLL for (int i = later; i < C; ++i) {
+          square[i][later] = minus_product(square[i][later], square[i][c], multiplier);
+        }
+        square[later][c] = multiplier;
+      }
+    }
+    tile.substitute([&](int i, int c) SYMPLAN_LAMBDA { return square[i][c]; }, reciprocals,
+                    scaled + j * Scaled<T>::kColumnStep, factor + j * W, 0);
+  }
+
+  Panel<T> panel_;
+  T* reciprocals_;
+  Pivots pivots_;
+  Scaled<T>& scaled_;
+};
+
+/// Makes L D again for R finished slivers.
+template <int R, class T>
+HWY_INLINE void scale_slivers(Panel<T> panel, Index s, const T* pivots, Scaled<T>& scaled) {
+  constexpr Offset W = kLanes<T>;
+  const T* const factor = panel.sliver(s);
+  for (Index p = 0; p < panel.width; ++p) {
+    const Vector<T> pivot = splat(pivots[p]);
+    SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {
+      store(hn::Mul(load(factor + r * panel.sliver_step() + p * W), pivot),
+            scaled.sliver(r) + p * Scaled<T>::kColumnStep);
+    }
+  }
+}
+
+enum class Write { over, add };
+
+// One block column of the product, for R slivers.
+template <int R, Write Mode, class T, class Target>
+HWY_INLINE void subtract_block(const Target& target, Index s, Index t, const T* scaled,
+                               const Panel<T>& panel) {
+  const Offset sliver_step = target.sliver_step();
+  const Offset column_step = target.column_step(t);
+  in_groups<kTileColumns<T>>({0, target.columns_in(t)}, [&]<int C>(Index lane) SYMPLAN_LAMBDA {
+    T* const out = target.block(s, t) + lane * column_step;
+    Tile<T, R, C> tile;
+    tile.clear();
+    SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
+      __builtin_prefetch(out + c * column_step);
+      __builtin_prefetch(out + c * column_step + (R - 1) * sliver_step);
+      if (R == 3 && std::is_same_v<Target, Panel<T>>) __builtin_prefetch(out + c * column_step + sliver_step);
+    }
+    tile.subtract_product(scaled, panel.sliver(t) + lane, panel.width);
+    tile.for_each([&](Vector<T>& v, int r, int c) SYMPLAN_LAMBDA {
+      T* const cell = out + r * sliver_step + c * column_step;
+      store(Mode == Write::add ? hn::Add(load(cell), v) : v, cell);
+    });
+  });
+}
+
+/// Subtracts (L D) L^T from the target's slivers s to s + R - 1, whose L D is in `scaled`, in the
+/// columns that mirror the slivers `columns`, as far as the diagonal.
+template <int R, Write Mode, class T, class Target>
+HWY_NOINLINE void subtract_from(const Target target, Index s, Range columns, Scaled<T>& scaled,
+                                const Panel<T> panel, Upcoming upcoming = {}) {
+  for (Index t = columns.begin; t < std::min(columns.end, s + 1); ++t) {
+    upcoming.template fetch<6>();
+    subtract_block<R, Mode>(target, s, t, scaled.sliver(0), panel);
+  }
+  if (columns.end <= s) return;
+  if constexpr (R > 1) subtract_block<R - 1, Mode>(target, s + 1, s + 1, scaled.sliver(1), panel);
+  if constexpr (R > 2) subtract_block<R - 2, Mode>(target, s + 2, s + 2, scaled.sliver(2), panel);
+}
+
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,189 @@
+// Carries out the steps of a solve, for any number of columns.
+#if defined(SYMPLAN_SOLVE_STEPS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SYMPLAN_SOLVE_STEPS_INL
+#undef SYMPLAN_SOLVE_STEPS_INL
+#else
+#define SYMPLAN_SOLVE_STEPS_INL
+#endif
+
+#include <cstring>
+
+#include "numeric/kernels.hpp"
+#include "numeric/kernels/tape-inl.hpp"
+#include "numeric/kernels/views-inl.hpp"
+#include "symbolic/addresses.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+
+/// The unknowns that go with the rows of a small front: anywhere in the area.
+struct ListedRows {
+  const Local* places;
+  HWY_INLINE Offset operator[](Offset row) const { return places[row]; }
+};
+
+/// The unknowns that go with the rows of a tile: side by side.
+struct AdjacentRows {
+  Offset first;
+  HWY_INLINE Offset operator[](Offset row) const { return first + row; }
+};
+
+/// `Columns` has the Row type, the kernels for a dense panel, and the moves from b and to x.
+template <class T, class Columns>
+class SolveStepRunner {
+ public:
+  SolveStepRunner(const SolveContext<T>& context, const symbolic::SolveStep& step)
+      : context_(context),
+        maps_(context.maps),
+        step_(step),
+        cluster_(context.structure.clusters[step.cluster]),
+        area_(maps_.areas[step.cluster]),
+        x_(place(context.areas, area_.start)) {}
+
+  HWY_INLINE void run() {
+    using Kind = symbolic::SolveStep::Kind;
+    switch (step_.kind) {
+      case Kind::join: return;
+      case Kind::load: return load_rows();
+      case Kind::forward: return forward();
+      case Kind::forward_tiles: return forward_tiles();
+      case Kind::backward: return backward();
+      case Kind::backward_tiles: return backward_tiles();
+      case Kind::store: return store_rows();
+    }
+  }
+
+ private:
+  using Row = typename Columns::Row;
+  static constexpr int W = kLanes<T>;
+
+  static HWY_INLINE T* place(T* base, Offset index) { return base + index * Row::kWidth; }
+
+  const symbolic::Segment& segment(Index strip = 0) const {
+    return context_.layout.segments[context_.layout.clusters[step_.cluster].segments + strip];
+  }
+  Panel<const T> strip(Index index) const {
+    return strip_of(context_.cells, context_.layout, cluster_.tiling, step_.cluster, index);
+  }
+  Index first_place(Index block) const {
+    return cluster_.tiling.first_row(block, symbolic::kMostLanes);
+  }
+  const T* tape_entries() const {
+    return context_.cells + segment().start + 2 * cluster_.pivots.size();
+  }
+
+  bool are_finite(MatrixView<const T> columns) const {
+    for (Offset column = 0; column < columns.columns(); ++column)
+      if (!all_finite(&columns(step_.rows.begin, column), step_.rows.size())) return false;
+    return true;
+  }
+
+  void load_rows() {
+    Columns::load_rows(context_, step_.rows);
+    if (!are_finite(context_.b)) context_.faults.b_not_finite = true;
+  }
+
+  void store_rows() {
+    Columns::store_rows(context_, step_.rows);
+    if (!are_finite(context_.x)) context_.faults.x_not_finite = true;
+  }
+
+  void forward() {
+    Columns::load_pivots(context_, cluster_.pivots, x_);
+    std::memset(place(x_, cluster_.pivots.size()), 0,
+                sizeof(T) * Row::kWidth * (area_.size - cluster_.pivots.size()));
+    for (const Index child : context_.structure.cluster_children[step_.cluster]) {
+      T* sum = place(context_.areas, maps_.areas[child].start + maps_.areas[child].boundary);
+      for (const Index row : maps_.boundary_in_parent[child]) {
+        Row::at(place(x_, row)).plus(Row::at(sum)).write(place(x_, row));
+        sum += Row::kWidth;
+      }
+    }
+    if (cluster_.is_tiled()) return;
+
+    forward_tape<Row>(slice(context_.structure.batches, cluster_.batches), tape_entries(),
+                      maps_.rows.data() + area_.tape_rows.begin, x_);
+    const T* cells = context_.cells + segment().start + segment().panels.begin;
+    const Local* rows = maps_.rows.data() + area_.front_rows.begin;
+    T* pivots = place(x_, cluster_.tape.size());
+    for (const symbolic::FrontShape front : slice(maps_.shapes, area_.fronts)) {
+      Columns::forward_front({cells, front.pivots}, front.rows, ListedRows{rows}, pivots, x_);
+      cells += symbolic::panel_cells(front.pivots, front.rows, W);
+      rows += front.rows;
+      pivots = place(pivots, front.pivots);
+    }
+  }
+
+  void backward() {
+    if (cluster_.parent != symbolic::kNone) {
+      T* const parent = place(context_.areas, maps_.areas[cluster_.parent].start);
+      T* known = place(x_, area_.boundary);
+      for (const Index row : maps_.boundary_in_parent[step_.cluster]) {
+        Row::at(place(parent, row)).write(known);
+        known += Row::kWidth;
+      }
+    }
+    for (Index index = 0; index < std::max(1, cluster_.tiling.strips()); ++index) {
+      const Range pivots = segment(index).pivots;
+      Columns::scale(place(x_, pivots.begin - cluster_.pivots.begin),
+                     context_.cells + segment(index).start + pivots.size(), pivots.size());
+    }
+    if (cluster_.is_tiled()) return;
+
+    const T* cells = context_.cells + segment().start + segment().panels.end;
+    const Local* rows = maps_.rows.data() + area_.front_rows.end;
+    T* pivots = place(x_, cluster_.pivots.size());
+    for (Index index = area_.fronts.end - 1; index >= area_.fronts.begin; --index) {
+      const symbolic::FrontShape front = maps_.shapes[index];
+      cells -= symbolic::panel_cells(front.pivots, front.rows, W);
+      rows -= front.rows;
+      pivots = place(pivots, -front.pivots);
+      Columns::backward_front({cells, front.pivots}, front.rows, ListedRows{rows}, pivots, x_);
+    }
+    backward_tape<Row>(slice(context_.structure.batches, cluster_.batches), cluster_.tape.size(),
+                       tape_entries() + area_.tape_rows.size(), rows, x_);
+  }
+
+  void forward_tiles() {
+    for (Index j = step_.strips.begin; j < step_.strips.end; ++j) {
+      const Panel<const T> panel = strip(j);
+      T* const pivots = place(x_, first_place(j));
+      for (Index i = step_.rows.begin; i < step_.rows.end; ++i) {
+        if (i == j)
+          Columns::forward_square({panel.cells, panel.width}, pivots);
+        else
+          Columns::forward_rows(tile(panel, i), cluster_.tiling.size(i),
+                                AdjacentRows{first_place(i)}, pivots, x_);
+      }
+    }
+  }
+
+  void backward_tiles() {
+    const Index j = step_.strips.begin;
+    const Panel<const T> panel = strip(j);
+    T* const pivots = place(x_, first_place(j));
+    for (Index i = step_.rows.end - 1; i >= step_.rows.begin; --i) {
+      if (i == j)
+        Columns::backward_square({panel.cells, panel.width}, pivots);
+      else
+        Columns::backward_rows(tile(panel, i), cluster_.tiling.size(i),
+                               AdjacentRows{first_place(i)}, pivots, x_);
+    }
+  }
+
+  Panel<const T> tile(Panel<const T> strip, Index block) const {
+    return {strip.sliver(cluster_.tiling.slivers(block, W).begin), strip.width};
+  }
+
+  const SolveContext<T>& context_;
+  const symbolic::SolveMaps& maps_;
+  const symbolic::SolveStep& step_;
+  const symbolic::Cluster& cluster_;
+  const symbolic::Area& area_;
+  T* x_;
+};
+
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,145 @@
+// The few vector operations that the kernels are written in. Like every -inl.hpp, this file is
+// compiled once for each instruction set.
+#if defined(SYMPLAN_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SYMPLAN_VECTORS_INL
+#undef SYMPLAN_VECTORS_INL
+#else
+#define SYMPLAN_VECTORS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "symbolic/cost_model.hpp"
+
+#define SYMPLAN_UNROLL _Pragma("GCC unroll 16")
+#define SYMPLAN_LAMBDA __attribute__((always_inline)) HWY_ATTR
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using symbolic::divide_up;
+using symbolic::Index;
+using symbolic::Local;
+using symbolic::Offset;
+using symbolic::Range;
+using symbolic::round_up;
+
+template <class T>
+using Tag = hn::CappedTag<T, symbolic::kMostLanes>;
+template <class T>
+using Vector = hn::Vec<Tag<T>>;
+template <class T>
+constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
+
+constexpr int kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 32 : 16;
+constexpr int kCacheLine = 64;
+
+template <class T>
+HWY_INLINE Vector<T> load(const T* from) {
+  return hn::LoadU(Tag<T>(), from);
+}
+
+template <class T>
+HWY_INLINE void store(Vector<T> value, T* to) {
+  hn::StoreU(value, Tag<T>(), to);
+}
+
+template <class T>
+HWY_INLINE Vector<T> splat(T value) {
+  return hn::Set(Tag<T>(), value);
+}
+
+template <class T>
+HWY_INLINE Vector<T> zeros() {
+  return hn::Zero(Tag<T>());
+}
+
+template <class T>
+HWY_INLINE T sum_of_lanes(Vector<T> value) {
+  return hn::GetLane(hn::SumOfLanes(Tag<T>(), value));
+}
+
+/// from - a b, rounded as the vector instruction rounds it.
+template <class T>
+HWY_INLINE T minus_product(T from, T a, T b) {
+  return HWY_NATIVE_FMA ? std::fma(-a, b, from) : from - a * b;
+}
+
+/// Calls work<size>(), for a size from Least to Most that is known only at run time.
+template <int Most, int Least = 1, class Work>
+HWY_INLINE void with_size(int size, const Work& work) {
+  if constexpr (Least < Most) {
+    if (size != Least) return with_size<Most, Least + 1>(size, work);
+  }
+  work.template operator()<Least>();
+}
+
+/// Cuts a range into groups of Size and a rest, and calls work<size>(first) for each.
+template <int Size, class Work>
+HWY_INLINE void in_groups(Range range, const Work& work) {
+  Index first = range.begin;
+  for (; first + Size <= range.end; first += Size) work.template operator()<Size>(first);
+  if constexpr (Size > 1) {
+    if (first < range.end)
+      with_size<Size - 1>(range.end - first, [&]<int Rest>() SYMPLAN_LAMBDA {
+        work.template operator()<Rest>(first);
+      });
+  }
+}
+
+/// The same groups, from last to first.
+template <int Size, class Work>
+HWY_INLINE void in_groups_reversed(Range range, const Work& work) {
+  Index first = range.end - range.size() % Size;
+  if constexpr (Size > 1) {
+    if (first < range.end)
+      with_size<Size - 1>(range.end - first, [&]<int Rest>() SYMPLAN_LAMBDA {
+        work.template operator()<Rest>(first);
+      });
+  }
+  while (first > range.begin) work.template operator()<Size>(first -= Size);
+}
+
+/// x - x is 0 for a finite x and NaN for any other.
+template <class T>
+HWY_INLINE bool all_finite(const T* values, Offset count) {
+  Vector<T> lanes = zeros<T>();
+  Offset at = 0;
+  for (; at + kLanes<T> <= count; at += kLanes<T>)
+    lanes = hn::Or(lanes, hn::Sub(load(values + at), load(values + at)));
+  T sum = sum_of_lanes<T>(lanes);
+  for (; at < count; ++at) sum += values[at] * 0;
+  return sum == 0;
+}
+
+/// Memory that is wanted soon, fetched a little at a time while arithmetic hides the wait.
+class Upcoming {
+ public:
+  Upcoming() = default;
+  template <class T>
+  Upcoming(const T* begin, Offset count)
+      : next_(reinterpret_cast<const char*>(begin)),
+        end_(reinterpret_cast<const char*>(begin + count)) {}
+
+  template <int Lines>
+  HWY_INLINE void fetch() {
+    if (next_ >= end_) return;
+    SYMPLAN_UNROLL for (int line = 0; line < Lines; ++line, next_ += kCacheLine)
+      __builtin_prefetch(next_, 0, 2);
+  }
+
+ private:
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
+};
+
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,168 @@
+#include "numeric/runner.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/spin_mutex.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <exception>
+#include <memory>
+#include <thread>
+
+#include "symbolic/cost_model.hpp"
+
+namespace symplan::numeric {
+namespace {
+
+using symbolic::kNone;
+
+// Waking a sleeping worker pays off only if it can take about this many cycles off the caller.
+#define kCyclesPerHelper KNOB("HELPER", 150e3)
+constexpr int kSpinsBeforeYield = 2000;
+
+// TBB's threads and locks do not survive a fork.
+const pid_t kFirstProcess = getpid();
+
+// The tasks that are ready, the most urgent first.
+class ReadyQueue {
+ public:
+  explicit ReadyQueue(const Job& job)
+      : schedule_(job.schedule),
+        waiting_for_(reinterpret_cast<Index*>(job.scratch.data())),
+        heap_(waiting_for_ + schedule_.size()),
+        unfinished_(schedule_.size()) {
+    std::uninitialized_copy_n(schedule_.predecessor_counts.begin(), schedule_.size(), waiting_for_);
+    for (Index task = 0; task < schedule_.size(); ++task)
+      if (waiting_for_[task] == 0) push(task);
+  }
+
+  /// Records `finished`, unless it is kNone, and waits for another task. kNone ends the run.
+  Index next_after(Index finished) {
+    Index task = exchange(finished);
+    for (int spins = 0; task == kNone && !is_over(); ++spins) {
+      if (ready_.load(std::memory_order_relaxed) > 0)
+        task = exchange(kNone);
+      else if (spins > kSpinsBeforeYield)
+        std::this_thread::yield();
+    }
+    return task;
+  }
+
+  double finished_share() const { return finished_cost_ / schedule_.work; }
+  void abandon() { abandoned_ = true; }
+
+ private:
+  bool is_over() const { return unfinished_ == 0 || abandoned_; }
+
+  auto less_urgent() const {
+    return [this](Index a, Index b) { return KNOB("URGENT", 1) ? schedule_.urgencies[a] < schedule_.urgencies[b] : a > b; };
+  }
+
+  void push(Index task) {
+    const Index size = ready_.load(std::memory_order_relaxed) + 1;
+    heap_[size - 1] = task;
+    std::push_heap(heap_, heap_ + size, less_urgent());
+    ready_.store(size, std::memory_order_relaxed);
+  }
+
+  Index pop() {
+    const Index size = ready_.load(std::memory_order_relaxed);
+    if (size == 0) return kNone;
+    std::pop_heap(heap_, heap_ + size, less_urgent());
+    ready_.store(size - 1, std::memory_order_relaxed);
+    return heap_[size - 1];
+  }
+
+  // The task that follows in serial order stays with the worker, whose cache holds its data.
+  Index exchange(Index finished) {
+    const tbb::spin_mutex::scoped_lock lock(mutex_);
+    if (abandoned_) return kNone;
+    if (finished == kNone) return pop();
+    Index follower = kNone;
+    for (const Index task : schedule_.successors[finished]) {
+      if (--waiting_for_[task] > 0) continue;
+      if (task == finished + 1)
+        follower = task;
+      else
+        push(task);
+    }
+    finished_cost_.store(finished_cost_ + schedule_.costs[finished], std::memory_order_relaxed);
+    unfinished_.store(unfinished_ - 1, std::memory_order_release);
+    return follower != kNone ? follower : pop();
+  }
+
+  const Schedule& schedule_;
+  Index* waiting_for_;
+  Index* heap_;
+  tbb::spin_mutex mutex_;
+  // Written under the lock, and read without it.
+  std::atomic<Index> ready_ = 0;
+  std::atomic<Index> unfinished_;
+  std::atomic<double> finished_cost_ = 0;
+  std::atomic<bool> abandoned_ = false;
+};
+
+void run_serially(const Job& job) {
+  double finished = 0;
+  for (Index task = 0; task < job.schedule.size(); ++task) {
+    job.body(task, 0);
+    if (job.progress != nullptr)
+      (*job.progress)((finished += job.schedule.costs[task]) / job.schedule.work);
+  }
+}
+
+void run_in_parallel(const Job& job) {
+  ReadyQueue queue(job);
+  const auto work = [&](int worker) {
+    for (Index task = queue.next_after(kNone); task != kNone; task = queue.next_after(task)) {
+      job.body(task, worker);
+      if (worker == 0 && job.progress != nullptr) (*job.progress)(queue.finished_share());
+    }
+  };
+
+  // Helpers take the caller's rounding mode, and the caller takes no unrelated task as it waits.
+  tbb::task_group_context context(tbb::task_group_context::isolated,
+                                  tbb::task_group_context::fp_settings);
+  tbb::task_group helpers(context);
+  std::exception_ptr failure;
+  tbb::this_task_arena::isolate([&] {
+    try {
+      for (int worker = 1; worker < job.workers; ++worker)
+        helpers.run([&work, worker] { work(worker); });
+      work(0);
+    } catch (...) {
+      failure = std::current_exception();
+      queue.abandon();
+    }
+    helpers.wait();
+  });
+  if (failure) std::rethrow_exception(failure);
+  if (job.progress != nullptr) (*job.progress)(1);
+}
+
+}  // namespace
+
+int workers_for(const Schedule& schedule, int threads, double scale) {
+  const double shareable = scale * (schedule.work - schedule.critical_path);
+  const double useful =
+      std::min(1 + shareable / kCyclesPerHelper, std::ceil(2 * schedule.parallelism() - 1.25));
+  if (threads == 1 || useful < 2 || getpid() != kFirstProcess) return 1;
+  const auto allowed = std::min<std::size_t>(
+      tbb::this_task_arena::max_concurrency(),
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  const auto workers = static_cast<int>(std::min(useful, static_cast<double>(allowed)));
+  return threads == 0 ? workers : std::min(threads, workers);
+}
+
+void run(const Job& job) {
+  if (job.workers > 1)
+    run_in_parallel(job);
+  else
+    run_serially(job);
+}
+
+}  // namespace symplan::numeric

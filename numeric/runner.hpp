@@ -1,0 +1,57 @@
+// Runs any schedule, on one thread or on many.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "symbolic/schedule.hpp"
+
+namespace symplan::numeric {
+
+using symbolic::Index;
+using symbolic::Offset;
+using symbolic::Range;
+using symbolic::Schedule;
+
+/// Refers to a callable(task, worker) that does not throw. Unlike std::function, it never allocates.
+class TaskBody {
+ public:
+  template <class Body>
+  TaskBody(const Body& body)
+      : body_(&body), call_([](const void* erased, Index task, int worker) {
+          (*static_cast<const Body*>(erased))(task, worker);
+        }) {}
+
+  void operator()(Index task, int worker) const { call_(body_, task, worker); }
+
+ private:
+  const void* body_;
+  void (*call_)(const void*, Index, int);
+};
+
+struct Job {
+  const Schedule& schedule;
+  /// Worker 0 is the calling thread. The others help if they arrive, and are never waited for.
+  int workers;
+  /// At least runner_scratch_bytes(), aligned for an Index.
+  std::span<std::byte> scratch;
+  TaskBody body;
+  /// Gets the finished share of the work, on the calling thread. If it throws, the run ends.
+  const std::function<void(double)>* progress = nullptr;
+};
+
+inline std::size_t runner_scratch_bytes(const Schedule& schedule) {
+  return 2 * sizeof(Index) * schedule.size();
+}
+
+/// How many workers pay off, at most `threads` (0 for all), if tasks take `scale` times their cost.
+/// It is 1, without a call to TBB, for little work and in a forked child.
+int workers_for(const Schedule& schedule, int threads, double scale = 1);
+
+void run(const Job& job);
+
+/// Tests pass their own, which takes the tasks in another valid order.
+using Runner = void (*)(const Job&);
+
+}  // namespace symplan::numeric

@@ -1,0 +1,149 @@
+#include "src/checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include <symplan/error.hpp>
+
+#include "symbolic/graph.hpp"
+
+namespace symplan {
+namespace {
+
+using std::to_string;
+
+// Whether two views share an entry. Blocks of rows of one matrix interleave, yet do not.
+template <class T>
+bool overlap(MatrixView<const T> a, MatrixView<const T> b) {
+  if (a.rows() == 0 || b.rows() == 0) return false;
+  const std::less_equal<const T*> not_after;
+  for (std::int64_t i = 0, j = 0; i < a.columns() && j < b.columns();) {
+    if (not_after(&a(0, i) + a.rows(), &b(0, j)))
+      ++i;
+    else if (not_after(&b(0, j) + b.rows(), &a(0, i)))
+      ++j;
+    else
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string place_name(std::int64_t row, std::int64_t column) {
+  return '(' + to_string(row + 1) + ',' + to_string(column + 1) + ')';
+}
+
+void check_threads(int threads) {
+  if (threads < 0) throw Error("threads is " + to_string(threads) + ", but must be 0 or more");
+}
+
+void check_size(const char* what, std::int64_t size, std::int64_t needed) {
+  if (size != needed)
+    throw Error("wrong size: " + to_string(size) + ' ' + what + ", where " + to_string(needed) +
+                " are needed");
+}
+
+void check_symmetric_input(const Pattern& pattern, const AnalysisOptions& options) {
+  check_threads(options.threads);
+  if (options.expected_factorizations < 0)
+    throw Error("expected_factorizations is " + to_string(options.expected_factorizations) +
+                ", but must be 0 or more");
+  if (pattern.rows() != pattern.columns())
+    throw Error("the matrix is not square: its size is " + to_string(pattern.rows()) + " x " +
+                to_string(pattern.columns()));
+  if (options.triangle == Triangle::both) return;
+
+  bool any_read = false;
+  bool any_ignored = false;
+  pattern.for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t /*entry*/) {
+    if (row != column) (symbolic::is_read(options.triangle, row, column) ? any_read : any_ignored) = true;
+  });
+  if (any_ignored && !any_read)
+    throw Error(options.triangle == Triangle::lower
+                    ? "wrong triangle: the lower one was named, but all entries off the diagonal "
+                      "are in the upper one"
+                    : "wrong triangle: the upper one was named, but all entries off the diagonal "
+                      "are in the lower one");
+}
+
+std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size) {
+  check_size("entries in the permutation", std::ssize(permutation), size);
+  std::vector<std::int32_t> copy(size);
+  std::vector<std::int32_t> seen_at(size, -1);
+  for (std::int32_t at = 0; at < size; ++at) {
+    const std::int64_t index = permutation[at];
+    const auto fault = [&](const std::string& why) {
+      return Error("permutation[" + to_string(at) + "] = " + to_string(index) + why);
+    };
+    if (index < 0 || index >= size)
+      throw fault(" is out of range: there are " + to_string(size) + " unknowns, counted from 0");
+    if (seen_at[index] >= 0) throw fault(" repeats permutation[" + to_string(seen_at[index]) + "]");
+    seen_at[index] = at;
+    copy[at] = static_cast<std::int32_t>(index);
+  }
+  return copy;
+}
+
+void check_same_pattern(const Pattern& given, const Pattern& analyzed) {
+  if (given == analyzed) return;
+  const std::string changed = "the pattern is not the analyzed one: ";
+  if (given.rows() != analyzed.rows() || given.columns() != analyzed.columns())
+    throw Error(changed + "its size is " + to_string(given.rows()) + " x " +
+                to_string(given.columns()) + ", not " + to_string(analyzed.rows()) + " x " +
+                to_string(analyzed.columns()));
+  if (given.is_csr() != analyzed.is_csr())
+    throw Error(changed + "one is stored by rows and the other by columns");
+
+  const auto entry_name = [](const Pattern& pattern, std::int64_t entry) {
+    if (entry == pattern.entries()) return std::string("absent");
+    const auto [row, column] = pattern.position(entry);
+    return "at " + place_name(row, column);
+  };
+  std::int64_t entry = 0;
+  while (entry < std::min(given.entries(), analyzed.entries()) &&
+         given.position(entry) == analyzed.position(entry))
+    ++entry;
+  throw Error(changed + "stored entry " + to_string(entry + 1) + " is " + entry_name(given, entry) +
+              ", but was " + entry_name(analyzed, entry));
+}
+
+template <class T>
+void check_right_hand_sides(MatrixView<const T> b, MatrixView<const T> x, std::int64_t rows) {
+  check_size("rows in b", b.rows(), rows);
+  check_size("rows in x", x.rows(), rows);
+  check_size("columns in x", x.columns(), b.columns());
+  const bool in_place = b.data() == x.data() && (b.stride() == x.stride() || b.columns() == 1);
+  if (!in_place && overlap(b, x)) throw Error("b and x overlap, but are not the same array");
+}
+
+template <class T>
+void check_workspace(std::span<const T> workspace, std::size_t needed, MatrixView<const T> b,
+                     MatrixView<const T> x) {
+  if (workspace.size() < needed)
+    check_size("scalars in the workspace", std::ssize(workspace), static_cast<std::int64_t>(needed));
+  const MatrixView<const T> view(workspace.data(), std::ssize(workspace), 1);
+  if (overlap(view, b) || overlap(view, x)) throw Error("the workspace overlaps b or x");
+}
+
+template <class T>
+void check_finite(MatrixView<const T> b) {
+  for (std::int64_t column = 0; column < b.columns(); ++column)
+    for (std::int64_t row = 0; row < b.rows(); ++row)
+      if (!std::isfinite(b(row, column)))
+        throw Error("b is not finite at " + place_name(row, column));
+}
+
+template void check_right_hand_sides(MatrixView<const double>, MatrixView<const double>,
+                                     std::int64_t);
+template void check_right_hand_sides(MatrixView<const float>, MatrixView<const float>,
+                                     std::int64_t);
+template void check_workspace(std::span<const double>, std::size_t, MatrixView<const double>,
+                              MatrixView<const double>);
+template void check_workspace(std::span<const float>, std::size_t, MatrixView<const float>,
+                              MatrixView<const float>);
+template void check_finite(MatrixView<const double>);
+template void check_finite(MatrixView<const float>);
+
+}  // namespace symplan

@@ -1,0 +1,40 @@
+// Checks of the caller's arguments. Each throws an Error that names the cause and the place.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <symplan/matrix_view.hpp>
+#include <symplan/options.hpp>
+#include <symplan/pattern.hpp>
+
+namespace symplan {
+
+/// "(row,column)", counted from 1.
+std::string place_name(std::int64_t row, std::int64_t column);
+
+void check_threads(int threads);
+
+void check_size(const char* what, std::int64_t size, std::int64_t needed);
+
+/// The pattern is square, the options are in range, and a named triangle is not the empty one.
+void check_symmetric_input(const Pattern& pattern, const AnalysisOptions& options);
+
+std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size);
+
+void check_same_pattern(const Pattern& given, const Pattern& analyzed);
+
+/// b and x have `rows` rows and equally many columns; they are the same array, or are apart.
+template <class T>
+void check_right_hand_sides(MatrixView<const T> b, MatrixView<const T> x, std::int64_t rows);
+
+template <class T>
+void check_workspace(std::span<const T> workspace, std::size_t needed, MatrixView<const T> b,
+                     MatrixView<const T> x);
+
+template <class T>
+void check_finite(MatrixView<const T> b);
+
+}  // namespace symplan

@@ -1,0 +1,210 @@
+#include <symplan/cholesky.hpp>
+
+#include <cmath>
+#include <optional>
+
+#include "numeric/factor.hpp"
+#include "numeric/scratch_pool.hpp"
+#include "numeric/singularity.hpp"
+#include "src/checks.hpp"
+#include "src/value_faults.hpp"
+
+namespace symplan {
+namespace {
+
+using symbolic::Index;
+using symbolic::kNone;
+
+template <class T>
+MatrixView<T> one_column(std::span<T> values) {
+  return {values.data(), std::ssize(values), 1};
+}
+
+CholeskyOptions checked(CholeskyOptions options) {
+  check_threads(options.threads);
+  if (!(options.singular_threshold >= 0))
+    throw Error("singular_threshold is " + std::to_string(options.singular_threshold) +
+                ", but must be 0 or more");
+  return options;
+}
+
+Pattern factor_pattern(const CholeskyPlan& plan) {
+  if (plan.factor_entries() > kMaxIndex)
+    throw Error("too large to export: the factor has " + std::to_string(plan.factor_entries()) +
+                " entries, where the limit is " + std::to_string(kMaxIndex));
+  symbolic::Lists<Index> columns;
+  columns.items.reserve(plan.factor_entries());
+  plan.for_each_factor_column([&](Index, std::span<const Index> rows) { columns.push_list(rows); });
+  return Pattern::csc(plan.size(), plan.size(), columns.starts, columns.items);
+}
+
+}  // namespace
+
+template <Scalar T>
+struct Cholesky<T>::State {
+  State(const CholeskyPlan& plan, CholeskyOptions options)
+      : plan(plan),
+        options(checked(std::move(options))),
+        factor(plan.analysis(), this->options.threads) {}
+
+  Status factorize(std::span<const T> values, T shift) {
+    const symbolic::Analysis& analysis = factor.analysis();
+    Status status = find_not_symmetric(analysis, values);
+    if (status) status = factor_symmetric(values, shift);
+    if (status) return status;
+    // A value that is not finite always spoils a pivot or a comparison, so it is sought only now.
+    const Status cause = find_not_finite(analysis, values);
+    return cause ? status : cause;
+  }
+
+  Status factor_symmetric(std::span<const T> values, T shift) {
+    const numeric::SingularityTest<T> test(options.singular_threshold);
+    Index column = factor.factorize(values.data(), shift, test.loss_limit(),
+                                    options.progress ? &options.progress : nullptr);
+    StatusCode code = StatusCode::singular;
+    if (column != kNone) {
+      factor.for_each_pivot([&](Index j, T entry, T reciprocal) {
+        if (j != column) return;
+        if (!(reciprocal > 0 && std::isfinite(reciprocal))) code = StatusCode::not_positive_definite;
+        if (!std::isfinite(entry)) code = StatusCode::not_finite;
+      });
+    } else {
+      scratch.lend(test.workspace_size(factor), [&](std::span<T> workspace) {
+        column = test.dependent_column(factor, workspace);
+      });
+    }
+    if (column == kNone) return {};
+    return {code, plan.permutation()[column], plan.permutation()[column]};
+  }
+
+  void require_factor() const {
+    if (!outcome) throw Error("there is no factor: factorize has not succeeded");
+    if (!*outcome) throw Error("there is no factor: " + outcome->message());
+  }
+
+  void check_solve(MatrixView<const T> b, MatrixView<const T> x) const {
+    require_factor();
+    check_right_hand_sides(b, x, plan.size());
+  }
+
+  void solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace) const {
+    const numeric::SolveOutcome outcome = factor.solve(b, x, workspace);
+    if (outcome == numeric::SolveOutcome::b_not_finite) check_finite(b);
+    if (outcome != numeric::SolveOutcome::solved)
+      throw Error("x is not finite: the solution overflows");
+  }
+
+  CholeskyPlan plan;
+  CholeskyOptions options;
+  numeric::Factor<T> factor;
+  std::optional<Status> outcome;  // of the last factorization, if it ran to its end
+  numeric::ScratchPool<T> scratch;
+};
+
+template <Scalar T>
+Cholesky<T>::Cholesky(const CholeskyPlan& plan, CholeskyOptions options)
+    : state_(std::make_unique<State>(plan, std::move(options))) {}
+
+template <Scalar T>
+Cholesky<T>::Cholesky(const Cholesky& other) : Cholesky(other.plan(), other.state().options) {
+  state_->factor.copy_numbers(other.state_->factor);
+  state_->outcome = other.state_->outcome;
+}
+
+template <Scalar T>
+Cholesky<T>& Cholesky<T>::operator=(const Cholesky& other) {
+  if (this != &other) *this = Cholesky(other);
+  return *this;
+}
+
+template <Scalar T>
+Cholesky<T>::Cholesky(Cholesky&& other) noexcept = default;
+template <Scalar T>
+Cholesky<T>& Cholesky<T>::operator=(Cholesky&& other) noexcept = default;
+template <Scalar T>
+Cholesky<T>::~Cholesky() = default;
+
+template <Scalar T>
+typename Cholesky<T>::State& Cholesky<T>::state() const {
+  if (!state_) throw Error("there is no factor: it was moved away");
+  return *state_;
+}
+
+template <Scalar T>
+const CholeskyPlan& Cholesky<T>::plan() const {
+  return state().plan;
+}
+
+template <Scalar T>
+Status Cholesky<T>::factorize(std::span<const T> values, T shift) {
+  // Whatever goes wrong, the previous matrix's factor must not pass for this one's.
+  state().outcome.reset();
+  check_size("values", std::ssize(values), plan().pattern().entries());
+  if (!std::isfinite(shift)) throw Error("the shift is not finite");
+  return state_->outcome.emplace(state_->factorize(values, shift));
+}
+
+template <Scalar T>
+Status Cholesky<T>::factorize(const SparseMatrix<T>& matrix, T shift) {
+  state().outcome.reset();
+  check_same_pattern(matrix.pattern(), plan().pattern());
+  return factorize(matrix.values(), shift);
+}
+
+template <Scalar T>
+void Cholesky<T>::solve(std::span<const T> b, std::span<T> x) const {
+  solve(one_column(b), one_column(x));
+}
+
+template <Scalar T>
+void Cholesky<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
+  state().check_solve(b, x);
+  state_->scratch.lend(workspace_size(b.columns()),
+                       [&](std::span<T> workspace) { state_->solve(b, x, workspace); });
+}
+
+template <Scalar T>
+void Cholesky<T>::solve(std::span<const T> b, std::span<T> x, std::span<T> workspace) const {
+  solve(one_column(b), one_column(x), workspace);
+}
+
+template <Scalar T>
+void Cholesky<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace) const {
+  state().check_solve(b, x);
+  check_workspace<T>(workspace, workspace_size(b.columns()), b, x);
+  state_->solve(b, x, workspace);
+}
+
+template <Scalar T>
+std::size_t Cholesky<T>::workspace_size(std::int64_t columns) const {
+  return state().factor.workspace_size(columns);
+}
+
+template <Scalar T>
+LdltFactors<T> Cholesky<T>::export_ldlt() const {
+  state().require_factor();
+  const auto permutation = plan().permutation();
+  const Pattern pattern = factor_pattern(plan());
+  LdltFactors<T> result{{permutation.begin(), permutation.end()},
+                        {pattern, std::vector<T>(pattern.entries())},
+                        std::vector<T>(permutation.size())};
+  state_->factor.export_unit_lower(pattern, result.unit_lower.values());
+  state_->factor.for_each_pivot(
+      [&](Index column, T /*entry*/, T reciprocal) { result.diagonal[column] = 1 / reciprocal; });
+  return result;
+}
+
+template <Scalar T>
+LltFactors<T> Cholesky<T>::export_llt() const {
+  LdltFactors<T> factors = export_ldlt();
+  for (T& pivot : factors.diagonal) pivot = std::sqrt(pivot);
+  const std::span<T> values = factors.unit_lower.values();
+  factors.unit_lower.pattern().for_each_entry(
+      [&](Index /*row*/, Index column, Index entry) { values[entry] *= factors.diagonal[column]; });
+  return {std::move(factors.permutation), std::move(factors.unit_lower)};
+}
+
+template class Cholesky<double>;
+template class Cholesky<float>;
+
+}  // namespace symplan

@@ -1,0 +1,73 @@
+#include <symplan/cholesky_plan.hpp>
+
+#include "numeric/factor.hpp"
+#include "src/checks.hpp"
+#include "symbolic/analysis.hpp"
+
+namespace symplan {
+
+CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& options) {
+  check_symmetric_input(pattern, options);
+  if (options.ordering == Ordering::given)
+    throw Error("Ordering::given needs a permutation: pass it to analyze_cholesky");
+  const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
+  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
+      pattern, options.triangle, graph, symbolic::choose_ordering(graph, options)));
+}
+
+CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
+                              const AnalysisOptions& options) {
+  check_symmetric_input(pattern, options);
+  std::vector<std::int32_t> order = checked_permutation(permutation, pattern.rows());
+  const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
+  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
+      pattern, options.triangle, graph,
+      symbolic::ChosenOrdering{Ordering::given, symbolic::eliminate(graph, std::move(order))}));
+}
+
+CholeskyPlan::CholeskyPlan(std::shared_ptr<const symbolic::Analysis> analysis)
+    : analysis_(std::move(analysis)) {}
+
+const Pattern& CholeskyPlan::pattern() const { return analysis_->pattern; }
+std::int32_t CholeskyPlan::size() const { return analysis_->tree.size(); }
+std::int64_t CholeskyPlan::factor_entries() const { return analysis_->tree.entries(); }
+double CholeskyPlan::flops() const { return analysis_->tree.flops(); }
+
+template <Scalar T>
+std::int64_t CholeskyPlan::bytes() const {
+  return static_cast<std::int64_t>(numeric::Factor<T>::bytes_for(*analysis_));
+}
+template std::int64_t CholeskyPlan::bytes<double>() const;
+template std::int64_t CholeskyPlan::bytes<float>() const;
+
+Ordering CholeskyPlan::ordering() const { return analysis_->ordering; }
+
+std::span<const std::int32_t> CholeskyPlan::permutation() const {
+  return analysis_->tree.permutation;
+}
+std::span<const std::int32_t> CholeskyPlan::parents() const { return analysis_->tree.parents; }
+std::span<const std::int32_t> CholeskyPlan::levels() const { return analysis_->levels; }
+std::span<const std::int32_t> CholeskyPlan::column_counts() const { return analysis_->tree.counts; }
+
+void CholeskyPlan::for_each_factor_column(
+    const std::function<void(std::int32_t, std::span<const std::int32_t>)>& visit) const {
+  symbolic::for_each_factor_column(symbolic::graph_of(analysis_->pattern, analysis_->triangle),
+                                   analysis_->tree, visit);
+}
+
+std::int32_t CholeskyPlan::supernodes() const {
+  std::int32_t fronts = 0;
+  for (const symbolic::Cluster& cluster : analysis_->structure.clusters)
+    fronts += cluster.fronts.size();
+  return fronts;
+}
+
+double CholeskyPlan::factor_parallelism() const {
+  return analysis_->factor_program.schedule.parallelism();
+}
+
+double CholeskyPlan::solve_parallelism() const {
+  return analysis_->solve_program.schedule.parallelism();
+}
+
+}  // namespace symplan

@@ -1,0 +1,20 @@
+// Finds the faults in a matrix's values that are not faults of a pivot.
+#pragma once
+
+#include <span>
+
+#include <symplan/error.hpp>
+
+#include "symbolic/analysis.hpp"
+
+namespace symplan {
+
+/// The first entry that is read and is not finite.
+template <class T>
+Status find_not_finite(const symbolic::Analysis& analysis, std::span<const T> values);
+
+/// An entry that differs from its mirror by more than rounding, or is not finite.
+template <class T>
+Status find_not_symmetric(const symbolic::Analysis& analysis, std::span<const T> values);
+
+}  // namespace symplan

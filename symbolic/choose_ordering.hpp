@@ -1,0 +1,18 @@
+// Picks the ordering with the least predicted time.
+#pragma once
+
+#include <symplan/options.hpp>
+
+#include "symbolic/elimination_tree.hpp"
+
+namespace symplan::symbolic {
+
+struct ChosenOrdering {
+  Ordering method;
+  EliminationTree tree;
+};
+
+/// The choice depends only on the graph and the options: never on timing or threads.
+ChosenOrdering choose_ordering(const Graph& graph, const AnalysisOptions& options);
+
+}  // namespace symplan::symbolic

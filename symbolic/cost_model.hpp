@@ -1,0 +1,88 @@
+// Every tuned number of the inspector. Times are in processor cycles, roughly. They are constants,
+// so that a plan is the same on every machine.
+#pragma once
+
+#include <cstdlib>
+
+#include "symbolic/lists.hpp"
+
+namespace symplan::symbolic {
+
+inline double knob(const char* name, double fallback) {
+  const char* text = std::getenv(name);
+  return text ? std::atof(text) : fallback;
+}
+#define KNOB(name, value) ([] { static const double v = ::symplan::symbolic::knob(name, value); return v; }())
+
+/// The widest vector, in lanes, that a layout may be made for.
+inline constexpr int kMostLanes = 16;
+/// Tiles begin on multiples of this: three slivers of any width.
+inline constexpr int kTileUnit = 3 * kMostLanes;
+inline constexpr int kLargestTile = 3 * kTileUnit;
+/// The tape kernels are unrolled for columns with up to this many entries below the diagonal.
+inline constexpr int kLongestTapeColumn = 12;
+
+/// A place within one task's share of the factor or of the unknowns.
+using Local = std::uint16_t;
+inline constexpr Offset kLocalPlaces = 65535;
+
+/// How finely the work is cut. Tests lower these, to reach every path with small matrices.
+struct Granularity {
+  int longest_tape_column = int(KNOB("TAPE", 10));
+  int tile = int(KNOB("TILE", kLargestTile));
+  /// Bounds on a cluster's weight, which is about its cells. The upper one fits a level 2 cache.
+  Offset lightest_cluster = KNOB("LIGHT", 16000);
+  Offset heaviest_cluster = KNOB("HEAVY", kLocalPlaces - 4 * kMostLanes);
+  /// The unknowns that one task moves between the caller's order and the plan's.
+  Index unknowns_per_move = 4096;
+};
+
+namespace cost {
+
+/// Fronts are padded to whole vectors, which hold at least this many rows.
+inline constexpr int kRowGroup = 4;
+inline constexpr double kFlopsPerCycle = 13;
+
+constexpr double product(double rows, double columns, double depth) {
+  return 2 * rows * columns * depth / kFlopsPerCycle;
+}
+
+/// Clearing or adding to cells of a front.
+inline double assembly(double cells) { return KNOB("ASM", 0.9) * cells; }
+
+/// One substitution, forward or backward, through cells of L.
+inline double substitution(double cells) { return KNOB("SUB", 0.5) * cells; }
+
+inline double factor_tape_column(Index rows) {
+  return 6 + 2.0 * rows + KNOB("TAPEC", 1.2) * static_cast<double>(triangle_size(rows));
+}
+
+inline double solve_tape_column(Index rows) { return 4 + 2.0 * rows; }
+
+inline double factor_front(Index pivots, Index rows) {
+  const double k = pivots;
+  const double top = round_up(pivots, kRowGroup);
+  const double below = round_up(rows, kRowGroup);
+  const double update = below * (below + kRowGroup) / 2;
+  return KNOB("FRONT", 200) + product(top * top / 6 + top * below / 2 + update, 1, k) + assembly(update) +
+         KNOB("PANEL", 0.4) * k * (top + below);
+}
+
+inline double solve_front(Index pivots, Index rows) {
+  const double below = round_up(rows, kRowGroup);
+  return KNOB("SFRONT", 80) + 2 * below + 2 * substitution(pivots * (round_up(pivots, kRowGroup) / 2.0 + below));
+}
+
+/// A factorization and a solve. Padding speeds up the first and slows the second, so both count.
+inline double tape_column(Index rows) { return factor_tape_column(rows) + KNOB("SOLVES", 1) * solve_tape_column(rows); }
+inline double front(Index pivots, Index rows) {
+  return factor_front(pivots, rows) + KNOB("SOLVES", 1) * solve_front(pivots, rows);
+}
+
+/// One run of METIS.
+inline double nested_dissection(Index vertices, Offset edges) {
+  return 5000.0 * vertices + 400.0 * static_cast<double>(edges);
+}
+
+}  // namespace cost
+}  // namespace symplan::symbolic

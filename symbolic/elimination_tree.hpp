@@ -1,0 +1,33 @@
+// What an ordering does to a graph: the elimination tree and the column counts of L.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "symbolic/graph.hpp"
+
+namespace symplan::symbolic {
+
+/// Column k of L eliminates vertex permutation[k].
+struct EliminationTree {
+  std::vector<Index> permutation;
+  std::vector<Index> parents;  // the first row below the diagonal of each column
+  std::vector<Index> counts;   // the entries of each column, diagonal included
+
+  Index size() const { return count_of(permutation); }
+  Offset entries() const;
+  double flops() const;
+};
+
+/// Takes time almost linear in the graph's size, whatever the fill.
+EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation);
+
+/// An ordering with the same fill, in which every subtree is contiguous.
+EliminationTree postordered(const EliminationTree& tree);
+
+/// Calls visit(column, rows) for each column of L. Rows ascend from the diagonal.
+void for_each_factor_column(const Graph& graph, const EliminationTree& tree,
+                            const std::function<void(Index, std::span<const Index>)>& visit);
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,121 @@
+#include "symbolic/factor_program.hpp"
+
+#include <algorithm>
+
+#include "symbolic/update_pool.hpp"
+
+namespace symplan::symbolic {
+namespace {
+
+using Kind = FactorStep::Kind;
+using Builder = ProgramBuilder<FactorStep>;
+
+// Memory is reused once its reader lies this far back in the serial order. The work in between may
+// run at once, so a longer window gives more parallelism and takes more memory.
+double reuse_window(double total_cost) {
+  return std::clamp(total_cost / KNOB("WINDOW", 8), KNOB("WINMIN", 4e6), 4e9);
+}
+
+// Left-looking by tiles: a tile is assembled, takes the products of the strips to its left, and
+// is eliminated. Returns the task that ends the front.
+Index add_tiled_front(const Structure& structure, Index cluster, Index start, Builder& builder) {
+  const Tiling& tiling = structure.clusters[cluster].tiling;
+  const auto pivots = structure.pivots[structure.clusters[cluster].fronts.begin];
+  std::vector<Index> finished(tiling.tiles());
+  std::vector<Index> ends;
+
+  for (Index j = 0; j < tiling.blocks(); ++j) {
+    for (Index i = j; i < tiling.blocks(); ++i) {
+      const double cells = tiling.size(i) * tiling.size(j) * (i == j ? 0.5 : 1);
+      const bool in_factor = j < tiling.strips();
+      FactorStep step{.assembles = true,
+                      .cluster = cluster,
+                      .first_column = in_factor ? pivots[tiling.first_row(j, 1)] : pivots.back(),
+                      .row_block = i,
+                      .column_block = j};
+      Index task = start;
+      const auto add = [&](Kind kind, double depth, Index needed, Index also_needed) {
+        step.kind = kind;
+        const double assembly = step.assembles ? 2 * cost::assembly(cells) : 0;
+        task = builder.add(step, assembly + cost::product(cells, 1, depth),
+                           {task, needed, also_needed});
+        step.assembles = false;
+      };
+      const auto add_products = [&](Kind kind, Range strips) {
+        step.strips = strips;
+        const Index last = strips.end - 1;
+        add(kind, (strips.size() - 1) * tiling.size(0) + tiling.size(last),
+            finished[tiling.tile(i, last)], finished[tiling.tile(j, last)]);
+      };
+
+      if (in_factor) {
+        for_each_batch(j, [&](Range strips) { add_products(Kind::subtract, strips); });
+        add(Kind::eliminate, tiling.size(j) / 2.0, i == j ? kNone : finished[tiling.tile(j, j)],
+            kNone);
+      } else {
+        add_products(Kind::update_tile, {0, tiling.strips()});
+      }
+      finished[tiling.tile(i, j)] = task;
+      if (j >= std::min(tiling.strips(), tiling.blocks() - 1)) ends.push_back(task);
+    }
+  }
+  return builder.add({}, 0, ends);
+}
+
+Index add_cluster(const Structure& structure, Index index, double cost,
+                  std::span<const Index> earlier, Builder& builder) {
+  const Cluster& cluster = structure.clusters[index];
+  if (cluster.is_tiled())
+    return add_tiled_front(structure, index, builder.add({}, 0, earlier), builder);
+  const auto pivots = slice(structure.pivots.items, cluster.pivots);
+  return builder.add({.kind = Kind::cluster,
+                      .cluster = index,
+                      .first_column = *std::min_element(pivots.begin(), pivots.end())},
+                     cost, earlier);
+}
+
+// result[c] is the cost of the clusters before c.
+std::vector<double> cumulative_costs(const Structure& structure) {
+  std::vector<double> result{0};
+  for (const Cluster& cluster : structure.clusters) {
+    result.push_back(result.back());
+    for (const Supernode node : slice(structure.supernodes.nodes, cluster.nodes()))
+      result.back() += node.factor_cost();
+  }
+  return result;
+}
+
+}  // namespace
+
+FactorProgram build_factor_program(const Structure& structure) {
+  const Index clusters = count_of(structure.clusters);
+  const std::vector<double> cost_before = cumulative_costs(structure);
+  const double window = reuse_window(cost_before.back());
+
+  Builder builder;
+  UpdatePool pool;
+  std::vector<Offset> places(clusters), sizes(clusters);
+  std::vector<Index> last_task(clusters), first_descendant(clusters), waits;
+  Index long_finished = 0;
+  for (Index cluster = 0; cluster < clusters; ++cluster) {
+    const auto children = structure.cluster_children[cluster];
+    first_descendant[cluster] = children.empty() ? cluster : first_descendant[children.front()];
+    while (cost_before[long_finished + 1] + window < cost_before[cluster]) ++long_finished;
+
+    structure.for_each_front_handed_up(structure.clusters[cluster], [&](Index node) {
+      sizes[cluster] += update_cells(structure.rows.length(node), kMostLanes);
+    });
+    waits.assign(children.begin(), children.end());
+    places[cluster] =
+        pool.acquire(sizes[cluster], long_finished, {first_descendant[cluster], cluster}, waits);
+    for (const Index child : children)
+      pool.release({places[child], places[child] + sizes[child]}, cluster);
+
+    last_task[cluster] =
+        add_cluster(structure, cluster, cost_before[cluster + 1] - cost_before[cluster],
+                    gathered(last_task, waits), builder);
+  }
+  return {builder.finish(), std::move(places), pool.size()};
+}
+
+}  // namespace symplan::symbolic

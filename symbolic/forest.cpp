@@ -1,0 +1,48 @@
+#include "symbolic/forest.hpp"
+
+#include <algorithm>
+
+namespace symplan::symbolic {
+
+Lists<Index> children_of(std::span<const Index> parents) {
+  const Index nodes = count_of(parents);
+  return collect_lists<Index>(nodes + 1, [&](auto emit) {
+    for (Index node = 0; node < nodes; ++node)
+      emit(parents[node] == kNone ? nodes : parents[node], node);
+  });
+}
+
+std::vector<Index> postorder(std::span<const Index> parents) {
+  return postorder(children_of(parents));
+}
+
+// A postorder, read backwards, is a preorder that takes siblings last to first.
+std::vector<Index> postorder(const Lists<Index>& children) {
+  const Index nodes = children.size() - 1;
+  std::vector<Index> order(nodes);
+  std::vector<Index> waiting(children[nodes].begin(), children[nodes].end());
+  for (Index k = nodes - 1; k >= 0; --k) {
+    order[k] = waiting.back();
+    waiting.pop_back();
+    for (const Index child : children[order[k]]) waiting.push_back(child);
+  }
+  return order;
+}
+
+std::vector<Index> levels_of(std::span<const Index> parents) {
+  std::vector<Index> levels(parents.size());
+  for (Index node = 0; node < count_of(parents); ++node)
+    if (const Index parent = parents[node]; parent != kNone)
+      levels[parent] = std::max(levels[parent], levels[node] + 1);
+  return levels;
+}
+
+std::vector<Index> renumbered_forest(std::span<const Index> parents, std::span<const Index> order) {
+  const std::vector<Index> name = inverse_of(order);
+  std::vector<Index> renumbered(order.size());
+  for (Index k = 0; k < count_of(order); ++k)
+    renumbered[k] = parents[order[k]] == kNone ? kNone : name[parents[order[k]]];
+  return renumbered;
+}
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,109 @@
+// Every address that a factorization uses, for vectors of one width.
+//
+// The factor is unit L and 1 / D, in one array of cells. A panel of L is stored in slivers one
+// vector tall: row i of column j is cell ((i / lanes) * width + j) * lanes + i % lanes, which the
+// kernels read without packing. A front's pivots, and its other rows, are each padded to whole
+// slivers. An update matrix is stored by columns, each from the sliver of its diagonal down.
+#pragma once
+
+#include <vector>
+
+#include <symplan/options.hpp>
+#include <symplan/pattern.hpp>
+
+#include "symbolic/factor_program.hpp"
+
+namespace symplan::symbolic {
+
+/// The cells of a cluster, or of one strip of a tiled front. In order: a_jj for each pivot,
+/// 1 / d_j for each pivot, the tape's columns, the panels, and the sums that the tape spills to
+/// other clusters.
+struct Segment {
+  Offset start = 0;
+  Range pivots;  // of Structure::pivots.items
+  Range panels;  // from `start`
+};
+
+/// Adds cell `from` of another segment to cell `to`.
+struct Spill {
+  Index segment;
+  Local from, to;
+};
+
+/// Clears some cells, then adds entries of A and spills to them.
+struct Fill {
+  Offset start = 0;
+  Index size = 0;
+  Extent inputs, spills;
+};
+
+/// The rows of a child's update matrix, from `first` on, that land in one sliver of its parent.
+struct Run {
+  Index sliver;
+  Index first;
+  std::uint16_t mask;  // the lanes that they land in
+  std::uint16_t count;
+};
+
+/// An update matrix is in the pool if it leaves its cluster, and else on the worker's stack.
+struct UpdatePlace {
+  Offset start = 0;
+  Index slivers = 0;
+  bool in_pool = false;
+};
+
+/// The part of a child's update matrix where two ranges of its runs meet.
+struct Piece {
+  UpdatePlace source;
+  Offset runs;
+  Range columns, rows;
+};
+
+struct Front {
+  Index pivots = 0, rows = 0;
+  Local first_pivot = 0;  // in its segment
+  Local panel = 0;        // from its segment's start
+  UpdatePlace update;
+  /// Its first list of pieces. A tiled front has one for each tile, any other has one for its
+  /// panel and one for its update matrix.
+  Index pieces = 0;
+};
+
+/// Where a cluster's share of each array begins.
+struct ClusterLayout {
+  Index segments = 0;
+  Index fills = 0;  // one, or one for each tile of L
+  Range fronts;     // in postorder
+  Offset tape_targets = 0;
+};
+
+struct Layout {
+  int lanes = 1;
+  Offset cells = 0;
+  Offset stack_cells = 0;
+
+  std::vector<ClusterLayout> clusters;
+  std::vector<Segment> segments;
+  std::vector<Fill> fills;
+  std::vector<Index> input_sources;  // in the caller's values
+  std::vector<Local> input_targets;  // from the fill's start
+  std::vector<Spill> spills;
+  /// For each tape column, the cells that its outer product goes to, column by column.
+  std::vector<Local> tape_targets;
+
+  std::vector<Front> fronts;
+  std::vector<Run> runs;
+  Lists<Piece> pieces;
+};
+
+/// Where the entries of A are.
+struct Input {
+  const Pattern& pattern;
+  Triangle triangle;
+  std::span<const Index> permutation;
+};
+
+Layout build_layout(const Input& input, const Structure& structure, const FactorProgram& program,
+                    int lanes);
+
+}  // namespace symplan::symbolic

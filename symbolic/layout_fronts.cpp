@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <array>
+
+#include "symbolic/addresses.hpp"
+#include "symbolic/forest.hpp"
+#include "symbolic/layout_parts.hpp"
+
+namespace symplan::symbolic {
+namespace {
+
+Lists<Index> child_fronts_of(const Supernodes& supernodes) {
+  return collect_lists<Index>(supernodes.size(), [&](auto emit) {
+    for (Index node = 0; node < supernodes.size(); ++node)
+      if (!supernodes.nodes[node].on_tape && supernodes.parents[node] != kNone)
+        emit(supernodes.parents[node], node);
+  });
+}
+
+class FrontPlanner {
+ public:
+  FrontPlanner(const Structure& structure, Layout& layout)
+      : structure_(structure),
+        layout_(layout),
+        children_(child_fronts_of(structure.supernodes)),
+        rows_(structure, layout.lanes),
+        updates_(structure.supernodes.size()) {}
+
+  void add_cluster(Index index, Offset pool_place) {
+    const Cluster& cluster = structure_.clusters[index];
+    const Range nodes = cluster.fronts;
+    std::vector<Front> fronts;  // in storage order
+    std::vector<Index> parents;
+    Index first_pivot = cluster.tape.size();
+    Index panel = layout_.segments[layout_.clusters[index].segments].panels.begin;
+    for (Index node = nodes.begin; node < nodes.end; ++node) {
+      const Supernode shape = structure_.supernodes.nodes[node];
+      fronts.push_back(
+          {shape.pivots, shape.rows, static_cast<Local>(first_pivot), static_cast<Local>(panel), {}});
+      first_pivot += shape.pivots;
+      if (!cluster.is_tiled()) panel += panel_cells(shape.pivots, shape.rows, layout_.lanes);
+      const Index parent = structure_.supernodes.parents[node];
+      parents.push_back(nodes.contains(parent) ? parent - nodes.begin : kNone);
+    }
+
+    const std::vector<Index> order = postorder(parents);
+    place_on_stacks(nodes.begin, parents, order);
+    structure_.for_each_front_handed_up(cluster, [&](Index node) {
+      updates_[node] = update_at(pool_place, node, true);
+      pool_place += update_size(node);
+    });
+
+    layout_.clusters[index].fronts = {count_of(layout_.fronts),
+                                      count_of(layout_.fronts) + nodes.size()};
+    for (const Index front : order) {
+      fronts[front].update = updates_[nodes.begin + front];
+      fronts[front].pieces = layout_.pieces.size();
+      layout_.fronts.push_back(fronts[front]);
+      add_pieces(nodes.begin + front, cluster);
+    }
+  }
+
+ private:
+  Offset update_size(Index node) const {
+    return update_cells(structure_.rows.length(node), layout_.lanes);
+  }
+
+  UpdatePlace update_at(Offset start, Index node, bool in_pool) const {
+    return {start + layout_.lanes, divide_up(structure_.rows.length(node), layout_.lanes), in_pool};
+  }
+
+  // A front reads its children from one stack and writes to the other, so nothing is ever moved.
+  void place_on_stacks(Index first_node, std::span<const Index> parents,
+                       std::span<const Index> order) {
+    std::vector<int> stack_of(parents.size());
+    for (Index front = count_of(parents) - 1; front >= 0; --front)
+      if (parents[front] != kNone) stack_of[front] = 1 - stack_of[parents[front]];
+
+    std::vector<Offset> starts(parents.size()), children_cells(parents.size());
+    std::array<Offset, 2> tops{}, peaks{};
+    for (const Index front : order) {
+      const int stack = stack_of[front];
+      tops[1 - stack] -= children_cells[front];
+      if (parents[front] == kNone) continue;
+      starts[front] = tops[stack];
+      tops[stack] += update_size(first_node + front);
+      children_cells[parents[front]] += update_size(first_node + front);
+      peaks[stack] = std::max(peaks[stack], tops[stack]);
+    }
+    for (const Index front : order)
+      if (parents[front] != kNone)
+        updates_[first_node + front] =
+            update_at(stack_of[front] * peaks[0] + starts[front], first_node + front, false);
+    layout_.stack_cells = std::max(layout_.stack_cells, peaks[0] + peaks[1]);
+  }
+
+  std::span<const Run> add_runs(Index child) {
+    std::vector<Run>& runs = layout_.runs;
+    const std::size_t begin = runs.size();
+    const auto rows = structure_.rows[child];
+    for (Index row = 0; row < count_of(rows); ++row) {
+      const auto [sliver, lane] = std::div(rows_[rows[row]], layout_.lanes);
+      if (row == 0 || runs.back().sliver != sliver || (KNOB("CONTIG", 1) && rows_[rows[row]] != rows_[rows[row - 1]] + 1)) runs.push_back({sliver, row, 0, 0});
+      runs.back().mask |= 1U << lane;
+      ++runs.back().count;
+    }
+    return std::span(runs).subspan(begin);
+  }
+
+  // Cuts a child's runs wherever they pass from one of the parent's blocks to the next.
+  template <class BlockOf>
+  static void cut_runs(std::span<const Run> runs, BlockOf block_of,
+                       std::vector<std::pair<Index, Range>>& parts) {
+    parts.clear();
+    for (Index run = 0; run < count_of(runs); ++run) {
+      const Index block = block_of(runs[run].sliver);
+      if (parts.empty() || parts.back().first != block) parts.push_back({block, {run, run}});
+      ++parts.back().second.end;
+    }
+  }
+
+  void add_pieces(Index node, const Cluster& cluster) {
+    const Tiling& tiling = cluster.tiling;
+    const int lanes = layout_.lanes;
+    const Index pivot_slivers = divide_up(structure_.pivots.length(node), lanes);
+    const auto block_of = [&](Index sliver) {
+      return cluster.is_tiled() ? tiling.block_of(sliver * lanes, lanes)
+                                : static_cast<Index>(sliver >= pivot_slivers);
+    };
+
+    lists_.resize(cluster.is_tiled() ? tiling.tiles() : 2);
+    rows_.enter(node);
+    for (const Index child : children_[node]) {
+      const Offset first_run = std::ssize(layout_.runs);
+      const auto runs = add_runs(child);
+      cut_runs(runs, block_of, parts_);
+      for (auto left = parts_.begin(); left != parts_.end(); ++left) {
+        const auto [j, columns] = *left;
+        if (!cluster.is_tiled())
+          lists_[j].push_back(
+              {updates_[child], first_run, columns, {columns.begin, count_of(runs)}});
+        else
+          for (const auto& [i, rows] : std::span(left, parts_.end()))
+            lists_[tiling.tile(i, j)].push_back({updates_[child], first_run, columns, rows});
+      }
+    }
+    for (std::vector<Piece>& list : lists_) {
+      layout_.pieces.push_list(list);
+      list.clear();
+    }
+  }
+
+  const Structure& structure_;
+  Layout& layout_;
+  Lists<Index> children_;
+  LocalRows rows_;
+  std::vector<UpdatePlace> updates_;  // by node
+  std::vector<std::pair<Index, Range>> parts_;
+  std::vector<std::vector<Piece>> lists_;
+};
+
+}  // namespace
+
+void plan_fronts(const Structure& structure, const FactorProgram& program, Layout& layout) {
+  FrontPlanner planner(structure, layout);
+  for (Index cluster = 0; cluster < count_of(structure.clusters); ++cluster)
+    planner.add_cluster(cluster, program.pool_places[cluster]);
+}
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,114 @@
+// Index types, and the one container that the inspector is built from.
+#pragma once
+
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace symplan::symbolic {
+
+using Index = std::int32_t;   // a row, column, node or task
+using Offset = std::int64_t;  // a count of entries, or a place among them
+
+inline constexpr Index kNone = -1;
+
+template <class Integer>
+constexpr Integer divide_up(Integer value, int unit) {
+  return (value + unit - 1) / unit;
+}
+
+template <class Integer>
+constexpr Integer round_up(Integer value, int unit) {
+  return divide_up(value, unit) * unit;
+}
+
+constexpr Offset triangle_size(Offset side) { return side * (side + 1) / 2; }
+
+template <class Container>
+Index count_of(const Container& container) {
+  return static_cast<Index>(container.size());
+}
+
+/// The integers in [begin, end).
+template <class Integer>
+struct Interval {
+  Integer begin = 0, end = 0;
+
+  constexpr Integer size() const { return end - begin; }
+  constexpr bool empty() const { return end <= begin; }
+  constexpr bool contains(Integer value) const { return begin <= value && value < end; }
+};
+
+using Range = Interval<Index>;
+using Extent = Interval<Offset>;
+
+template <class T, class Integer>
+std::span<const T> slice(const std::vector<T>& items, Interval<Integer> interval) {
+  return {items.data() + interval.begin, static_cast<std::size_t>(interval.size())};
+}
+
+/// Many lists, stored end to end.
+template <class T>
+struct Lists {
+  std::vector<Offset> starts{0};
+  std::vector<T> items;
+
+  Index size() const { return count_of(starts) - 1; }
+  Index length(Index list) const { return static_cast<Index>(starts[list + 1] - starts[list]); }
+  std::span<const T> operator[](Index list) const {
+    return slice(items, Extent{starts[list], starts[list + 1]});
+  }
+
+  /// Makes a list of the items that were pushed since the last call.
+  void close_list() { starts.push_back(std::ssize(items)); }
+  void push_list(std::span<const T> list) {
+    items.insert(items.end(), list.begin(), list.end());
+    close_list();
+  }
+};
+
+/// A stable counting sort. `produce(emit)` runs twice, and calls emit(list, item) for each item.
+template <class T, class Produce>
+Lists<T> collect_lists(Index lists, Produce produce) {
+  Lists<T> result;
+  std::vector<Offset>& starts = result.starts;
+  starts.assign(Offset{lists} + 2, 0);
+  produce([&](Offset list, const T&) { ++starts[list + 2]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  result.items.resize(starts.back());
+  produce([&](Offset list, const T& item) { result.items[starts[list + 1]++] = item; });
+  starts.pop_back();
+  return result;
+}
+
+/// List g holds the i with group_of[i] = g, ascending. Those in group kNone are left out.
+inline Lists<Index> members_of(std::span<const Index> group_of, Index groups) {
+  return collect_lists<Index>(groups, [&](auto emit) {
+    for (Index i = 0; i < count_of(group_of); ++i)
+      if (group_of[i] != kNone) emit(group_of[i], i);
+  });
+}
+
+inline std::vector<Index> identity_permutation(Index size) {
+  std::vector<Index> identity(size);
+  std::iota(identity.begin(), identity.end(), 0);
+  return identity;
+}
+
+inline std::vector<Index> inverse_of(std::span<const Index> permutation) {
+  std::vector<Index> inverse(permutation.size());
+  for (Index k = 0; k < count_of(permutation); ++k) inverse[permutation[k]] = k;
+  return inverse;
+}
+
+/// result[k] = values[order[k]].
+template <class T>
+std::vector<T> gathered(const std::vector<T>& values, std::span<const Index> order) {
+  std::vector<T> result(order.size());
+  for (std::size_t k = 0; k < order.size(); ++k) result[k] = values[order[k]];
+  return result;
+}
+
+}  // namespace symplan::symbolic

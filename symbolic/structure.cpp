@@ -1,0 +1,83 @@
+#include "symbolic/structure.hpp"
+
+#include <algorithm>
+
+#include "symbolic/clusters.hpp"
+#include "symbolic/forest.hpp"
+
+namespace symplan::symbolic {
+namespace {
+
+// Nodes of one level are independent, so the processor overlaps them; nodes of one shape take
+// the same branches.
+Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& clustering) {
+  std::vector<Index> inner_parents = supernodes.parents;
+  for (Index node = 0; node < supernodes.size(); ++node)
+    if (Index& parent = inner_parents[node];
+        parent != kNone && (clustering.cluster_of_node[parent] != clustering.cluster_of_node[node] ||
+                            supernodes.nodes[parent].on_tape != supernodes.nodes[node].on_tape))
+      parent = kNone;
+  const std::vector<Index> levels = levels_of(inner_parents);
+
+  Lists<Index> members = members_of(clustering.cluster_of_node, count_of(clustering.parents));
+  std::vector<std::pair<Offset, Index>> keyed;
+  for (Index cluster = 0; cluster < members.size(); ++cluster) {
+    keyed.clear();
+    for (const Index node : members[cluster]) {
+      const Supernode shape = supernodes.nodes[node];
+      const Offset rank = shape.on_tape ? levels[node] : kLocalPlaces + levels[node];
+      keyed.emplace_back((rank * kLocalPlaces + shape.pivots) * kLocalPlaces + shape.rows, node);
+    }
+    std::sort(keyed.begin(), keyed.end());
+    std::transform(keyed.begin(), keyed.end(), members.items.begin() + members.starts[cluster],
+                   [](const auto& entry) { return entry.second; });
+  }
+  return members;
+}
+
+void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {
+  const std::vector<Supernode>& shapes = structure.supernodes.nodes;
+  std::vector<TapeBatch>& batches = structure.batches;
+  Cluster& cluster = structure.clusters.emplace_back();
+  cluster.parent = parent;
+  cluster.pivots = {static_cast<Index>(structure.pivots.starts[nodes.begin]),
+                    static_cast<Index>(structure.pivots.starts[nodes.end])};
+
+  cluster.batches.begin = count_of(batches);
+  Index node = nodes.begin;
+  for (; node < nodes.end && shapes[node].on_tape; ++node) {
+    if (node == nodes.begin || shapes[node].rows != shapes[node - 1].rows)
+      batches.push_back({static_cast<Local>(shapes[node].rows), 0});
+    ++batches.back().columns;
+  }
+  cluster.batches.end = count_of(batches);
+  cluster.tape = {nodes.begin, node};
+  cluster.fronts = {node, nodes.end};
+
+  const Supernode first = shapes[nodes.begin];
+  if (Tiling::is_needed(first.pivots, first.rows, tile))
+    cluster.tiling = Tiling(first.pivots, first.rows, tile);
+}
+
+}  // namespace
+
+Structure build_structure(const Graph& graph, const EliminationTree& tree,
+                          const Granularity& granularity) {
+  const Supernodes found = find_supernodes(tree, granularity);
+  const Clustering clustering = find_clusters(found, granularity);
+  const Lists<Index> members = nodes_by_cluster(found, clustering);
+
+  Structure structure;
+  structure.supernodes = renumbered(found, members.items);
+  structure.pivots = members_of(structure.supernodes.node_of_column, found.size());
+  structure.rows = rows_of(structure.supernodes, graph, tree);
+  structure.cluster_children = children_of(clustering.parents);
+  for (Index cluster = 0; cluster < members.size(); ++cluster) {
+    const auto first = static_cast<Index>(members.starts[cluster]);
+    add_cluster({first, first + members.length(cluster)}, clustering.parents[cluster],
+                granularity.tile, structure);
+  }
+  return structure;
+}
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,49 @@
+// The shape of a factor, in the order in which it is stored and computed. It knows no scalar
+// type, vector width or thread count.
+#pragma once
+
+#include <vector>
+
+#include "symbolic/supernodes.hpp"
+#include "symbolic/tiling.hpp"
+
+namespace symplan::symbolic {
+
+/// Neighbours on the tape that have equally many rows.
+struct TapeBatch {
+  Local rows, columns;
+};
+
+/// Its nodes are its tape and then its fronts, each sorted by level and then by shape.
+struct Cluster {
+  Range tape, fronts;  // of nodes
+  Range batches;
+  Range pivots;  // of Structure::pivots.items
+  Index parent = kNone;
+  Tiling tiling;  // without strips, unless the cluster is one tiled front
+
+  bool is_tiled() const { return tiling.strips() > 0; }
+  Range nodes() const { return {tape.begin, fronts.end}; }
+};
+
+/// Rows and columns are numbered as in the elimination tree.
+struct Structure {
+  Supernodes supernodes;
+  Lists<Index> pivots;  // of each node, ascending
+  Lists<Index> rows;    // of each node, ascending
+  std::vector<TapeBatch> batches;
+  std::vector<Cluster> clusters;  // in postorder
+  Lists<Index> cluster_children;
+
+  /// Calls visit(node) for the cluster's fronts whose parents lie outside it.
+  template <class Visit>
+  void for_each_front_handed_up(const Cluster& cluster, Visit visit) const {
+    for (Index node = cluster.fronts.begin; node < cluster.fronts.end; ++node)
+      if (supernodes.parents[node] >= cluster.fronts.end) visit(node);
+  }
+};
+
+Structure build_structure(const Graph& graph, const EliminationTree& tree,
+                          const Granularity& granularity);
+
+}  // namespace symplan::symbolic

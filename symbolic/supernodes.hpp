@@ -1,0 +1,46 @@
+// Groups the columns of L into the nodes that the executor works on.
+#pragma once
+
+#include <vector>
+
+#include "symbolic/cost_model.hpp"
+#include "symbolic/elimination_tree.hpp"
+
+namespace symplan::symbolic {
+
+/// A connected part of the elimination tree: one short column on the tape, or a dense front.
+/// All that lies below a column on the tape is on the tape too.
+struct Supernode {
+  Index pivots;
+  Index rows;  // below the pivots
+  bool on_tape;
+
+  double cost() const { return on_tape ? cost::tape_column(rows) : cost::front(pivots, rows); }
+  double factor_cost() const {
+    return on_tape ? cost::factor_tape_column(rows) : cost::factor_front(pivots, rows);
+  }
+  double solve_cost() const {
+    return on_tape ? cost::solve_tape_column(rows) : cost::solve_front(pivots, rows);
+  }
+};
+
+struct Supernodes {
+  std::vector<Supernode> nodes;
+  std::vector<Index> parents;
+  std::vector<Index> node_of_column;
+
+  Index size() const { return count_of(nodes); }
+  /// The predicted time of a factorization and a solve.
+  double cost() const;
+};
+
+/// Merges a child into its parent wherever the cost model says that the explicit zeros pay.
+Supernodes find_supernodes(const EliminationTree& tree, const Granularity& granularity);
+
+/// The same supernodes, with node order[k] renamed k.
+Supernodes renumbered(const Supernodes& supernodes, std::span<const Index> order);
+
+/// The rows below each node's pivots, ascending.
+Lists<Index> rows_of(const Supernodes& supernodes, const Graph& graph, const EliminationTree& tree);
+
+}  // namespace symplan::symbolic
