@@ -1,5 +1,6 @@
 // symplan inspect
 #include <algorithm>
+#include <new>
 #include <optional>
 #include <string>
 
@@ -50,8 +51,10 @@ std::optional<CholeskyPlan> report_plan(const Pattern& a, const Structure& struc
     return plan;
   } catch (const Error& error) {
     report.add("no_plan", error.what());
-    return std::nullopt;
+  } catch (const std::bad_alloc&) {
+    report.add("no_plan", "out of memory");
   }
+  return std::nullopt;
 }
 
 }  // namespace
