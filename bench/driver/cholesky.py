@@ -16,7 +16,7 @@ PHASES = {
 }
 
 # A peer this many times slower than the best one is not timed again.
-HOPELESS_RATIO = 2.5
+HOPELESS_RATIO = 2
 # Above this, a simplicial solver can win only a solve, so only the best at that runs: CHOLMOD's,
 # on the ordering with fewer flops.
 CHEAP_FLOPS = 3e9
@@ -48,16 +48,16 @@ class Peer:
 
 
 def peers() -> Iterator[Peer]:
-    """Those that most often win come first, so that the others are cut short sooner."""
+    """The quickest to analyze come first, so that the others' first solves are cut short."""
     for threads in THREAD_COUNTS:
-        pardiso = ["classic METIS", "classic MD", "two-level METIS", "two-level MD"]
+        for ordering in "AMD", "METIS":
+            for blas in "mkl", "openblas":
+                yield Peer(f"cholesky_cholmod_{blas}", f"supernodal {ordering}", threads)
+        pardiso = ["classic MD", "two-level MD", "classic METIS", "two-level METIS"]
         if threads > 1:
-            pardiso += ["classic parallel-METIS tree-solve", "two-level MD tree-solve"]
+            pardiso.append("classic parallel-METIS tree-solve")
         for setting in pardiso:
             yield Peer("cholesky_pardiso", setting, threads)
-        for blas in "mkl", "openblas":
-            for ordering in "AMD", "METIS":
-                yield Peer(f"cholesky_cholmod_{blas}", f"supernodal {ordering}", threads)
     for ordering in "AMD", "METIS":
         yield Peer("cholesky_cholmod_openblas", f"simplicial {ordering}", simplicial=True)
     yield Peer("cholesky_qdldl", simplicial=True)

@@ -18,7 +18,7 @@ struct Trial {
   int threads = 1;
   /// Which of the program's settings to run.
   std::vector<std::string> settings;
-  double seconds_per_phase = 0.06;
+  double seconds_per_phase = 0.04;
   /// For each phase, the time beyond which repeats are not worth making.
   std::map<std::string, double> hopeless_seconds;
   /// Where memory trials pass an ordering from one contender to the next.
