@@ -69,7 +69,7 @@ Factor<T>::Factor(std::shared_ptr<const symbolic::Analysis> analysis, int thread
 template <class T>
 void Factor<T>::copy_numbers(const Factor& other) {
   std::copy_n(other.cells_.data(), cells_.size(), cells_.data());
-  summaries_ = other.summaries_;
+  losses_ = other.losses_;
 }
 
 template <class T>
@@ -91,7 +91,9 @@ Index Factor<T>::factorize(const T* values, T shift, T loss_limit,
                                      loss_limit));
   };
   runner_({program.schedule, workers, runner_scratch_, run_step, progress});
-  return failure == kNoFailure ? kNone : failure.load();
+  if (failure != kNoFailure) return failure;
+  gather_losses();
+  return kNone;
 }
 
 template <class T>
@@ -104,7 +106,7 @@ Index Factor<T>::judge_pivots(Index segment, T loss_limit) {
   if (summary.all_positive && summary.greatest_loss < loss_limit) return kNoFailure;
 
   Index first = kNoFailure;
-  for_each_pivot(cells, [&](Index column, T entry, T reciprocal) {
+  for_each_pivot(cells, analysis_->structure.pivots.items, [&](Index column, T entry, T reciprocal) {
     const bool sound = reciprocal > 0 && std::isfinite(reciprocal) && entry * reciprocal < loss_limit;
     if (!sound) first = std::min(first, column);
   });
@@ -112,14 +114,22 @@ Index Factor<T>::judge_pivots(Index segment, T loss_limit) {
 }
 
 template <class T>
-PivotSummary<T> Factor<T>::pivot_summary() const {
-  PivotSummary<T> all;
-  for (const PivotSummary<T>& some : summaries_) {
-    all.greatest_loss = std::max(all.greatest_loss, some.greatest_loss);
-    all.greatest_reciprocal = std::max(all.greatest_reciprocal, some.greatest_reciprocal);
-    all.trace += some.trace;
+void Factor<T>::gather_losses() {
+  losses_ = {};
+  const std::vector<symbolic::Cluster>& clusters = analysis_->structure.clusters;
+  for (std::size_t index = 0; index < clusters.size(); ++index) {
+    const Index first = layout_.clusters[index].segments;
+    T trace = 0;
+    for (Index segment = first; segment < first + clusters[index].segments(); ++segment) {
+      const PivotSummary<T>& summary = summaries_[segment];
+      trace += summary.trace;
+      losses_.against_diagonal = std::max(losses_.against_diagonal, summary.greatest_loss);
+      losses_.against_trace =
+          std::max(losses_.against_trace, double{trace} * summary.greatest_reciprocal);
+    }
+    if (const Index parent = clusters[index].parent; parent != kNone)
+      summaries_[layout_.clusters[parent].segments].trace += trace;
   }
-  return all;
 }
 
 template <class T>

@@ -13,8 +13,15 @@ namespace symplan::numeric {
 
 enum class SolveOutcome { solved, b_not_finite, x_not_finite };
 
+/// How far the worst pivots d_j have fallen.
+template <class T>
+struct PivotLosses {
+  T against_diagonal = 0;    // the greatest a_jj / d_j
+  double against_trace = 0;  // at least the greatest (sum of a_ii over j's subtree) / d_j
+};
+
 /// Checks no sizes and no call order; the public objects do. Columns are numbered as in the
-/// elimination tree.
+/// elimination tree, and unknowns as by the caller.
 template <class T>
 class Factor {
  public:
@@ -33,13 +40,14 @@ class Factor {
   Index factorize(const T* values, T shift, T loss_limit,
                   const std::function<void(double)>* progress = nullptr);
 
-  /// Of all pivots, after a success.
-  PivotSummary<T> pivot_summary() const;
+  /// After a success.
+  const PivotLosses<T>& losses() const { return losses_; }
 
-  /// Calls visit(column, a_jj, 1 / d_j) for every column, in no stated order.
+  /// Calls visit(unknown, a_jj, 1 / d_j) for every pivot, in no stated order.
   template <class Visit>
   void for_each_pivot(Visit visit) const {
-    for (const symbolic::Segment& segment : layout_.segments) for_each_pivot(segment, visit);
+    for (const symbolic::Segment& segment : layout_.segments)
+      for_each_pivot(segment, analysis_->solve_maps.unknowns, visit);
   }
 
   /// Fills in unit L on its exact pattern, given in compressed columns.
@@ -52,15 +60,15 @@ class Factor {
 
  private:
   template <class Visit>
-  void for_each_pivot(const symbolic::Segment& segment, Visit visit) const {
+  void for_each_pivot(const symbolic::Segment& segment, const std::vector<Index>& names,
+                      Visit visit) const {
     const T* diagonal = cells_.data() + segment.start;
-    for (const Index column : slice(analysis_->structure.pivots.items, segment.pivots)) {
-      visit(column, diagonal[0], diagonal[segment.pivots.size()]);
-      ++diagonal;
-    }
+    const T* reciprocal = diagonal + segment.pivots.size();
+    for (const Index name : slice(names, segment.pivots)) visit(name, *diagonal++, *reciprocal++);
   }
 
   Index judge_pivots(Index segment, T loss_limit);
+  void gather_losses();
 
   std::shared_ptr<const symbolic::Analysis> analysis_;
   int threads_;
@@ -73,6 +81,7 @@ class Factor {
   Buffer<T> stacks_;
   std::vector<std::byte> runner_scratch_;
   std::vector<PivotSummary<T>> summaries_;  // by segment
+  PivotLosses<T> losses_;
 };
 
 extern template class Factor<double>;

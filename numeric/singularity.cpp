@@ -11,53 +11,63 @@ using symbolic::kNone;
 // In units of epsilon. Rounding leaves a singular matrix with unit diagonal an eigenvalue under 1.
 constexpr double kLeastEigenvalue = 8;
 
-// Let S^2 be A's diagonal and y = S A^-1 S e_j. The Rayleigh quotient of S^-1 A S^-1 at y is
-// y_j / y^T y. It is never below the least eigenvalue, and is close to it if pivot j is noise.
+// In float, the next eigenvalues are too near for one step to be sure.
 template <class T>
-double rayleigh_quotient(const Factor<T>& factor, Index column, T entry, std::span<T> workspace) {
-  const std::vector<Index>& permutation = factor.analysis().tree.permutation;
-  const std::span<T> x = workspace.first(permutation.size());
-  std::fill(x.begin(), x.end(), 0);
-  x[permutation[column]] = std::sqrt(entry);
-  const MatrixView<T> view(x.data(), std::ssize(x), 1);
-  if (factor.solve(view, view, workspace.subspan(x.size())) != SolveOutcome::solved) return 0;
+constexpr int kSteps = std::is_same_v<T, float> ? 2 : 1;
 
-  double squares = 0;
-  factor.for_each_pivot([&](Index j, double diagonal, T /*reciprocal*/) {
-    squares += diagonal * x[permutation[j]] * x[permutation[j]];
+// A fixed number in [0, 1) that has no pattern from one index to the next.
+double scattered(std::uint32_t index) {
+  std::uint32_t bits = (index + 1) * 0x9E3779B1U;
+  bits = (bits ^ bits >> 15) * 0x85EBCA77U;
+  return bits * 0x1p-32;
+}
+
+// Inverse iteration on B = S^-1 A S^-1, where S^2 is A's diagonal. With y = B^-1 u, the Rayleigh
+// quotient u^T y / y^T y is never below B's least eigenvalue, and is close to one that is noise.
+// The loop holds b = S u and x = S^-1 y, for which A x = b.
+template <class T>
+double least_eigenvalue_bound(const Factor<T>& factor, std::span<T> workspace) {
+  const Index n = factor.analysis().tree.size();
+  T* const b = workspace.data();
+  T* const x = b + n;
+  factor.for_each_pivot([&](Index unknown, T entry, T /*reciprocal*/) {
+    b[unknown] = std::sqrt(entry) * static_cast<T>(scattered(unknown));
   });
-  return std::sqrt(static_cast<double>(entry)) * x[permutation[column]] / squares;
+  for (int step = 1;; ++step) {
+    if (factor.solve({b, n, 1}, {x, n, 1}, workspace.subspan(2 * Offset{n})) != SolveOutcome::solved)
+      return 0;
+    double product = 0;
+    double square = 0;
+    factor.for_each_pivot([&](Index unknown, double entry, T /*reciprocal*/) {
+      product += static_cast<double>(b[unknown]) * x[unknown];
+      square += entry * x[unknown] * x[unknown];
+    });
+    if (step == kSteps<T>) return product / square;
+    factor.for_each_pivot([&, scale = 1 / std::sqrt(square)](Index unknown, T entry, T) {
+      b[unknown] = static_cast<T>(scale * entry * x[unknown]);
+    });
+  }
 }
 
 }  // namespace
 
-// If A z = 0 with z_j = 1, rounding leaves d_j at about epsilon times the sum of a_ii z_i^2. So
-// two pivots are suspect: the one that is least against its own a_jj, and the least of all,
-// against the trace, for in a Laplacian z is all ones however its weights are graded.
+// If A z = 0 with z_j = 1, rounding leaves d_j at about epsilon times the sum of a_ii z_i^2 over
+// j's subtree. That is small against a_jj if z is even after scaling, and small against the
+// subtree's trace if z is even as it stands, as in a Laplacian however its weights are graded.
 template <class T>
-Index SingularityTest<T>::dependent_column(const Factor<T>& factor, std::span<T> workspace) const {
-  if (threshold_ == 0) return kNone;
-  const double least_eigenvalue = threshold_ * kLeastEigenvalue * kEpsilon;
-  const PivotSummary<T> summary = factor.pivot_summary();
-  const double small = std::max(std::sqrt(kEpsilon), least_eigenvalue * factor.analysis().tree.size());
-  const bool small_in_column = summary.greatest_loss * small > 1;
-  const bool small_in_matrix = least_eigenvalue * summary.trace * summary.greatest_reciprocal > 1;
-  if (!small_in_column && !small_in_matrix) return kNone;
+Index SingularityTest<T>::dependent_unknown(const Factor<T>& factor, std::span<T> workspace) const {
+  const double noise = threshold_ * kLeastEigenvalue * kEpsilon;
+  const PivotLosses<T>& losses = factor.losses();
+  const double small = std::max(std::sqrt(kEpsilon), noise * factor.analysis().tree.size());
+  const bool suspect = losses.against_diagonal * small > 1 || losses.against_trace * noise > 1;
+  if (KNOB("LOSS",0)) printf("loss %g %g\n", losses.against_diagonal * small, losses.against_trace * noise);
+  if (threshold_ == 0 || !suspect || least_eigenvalue_bound(factor, workspace) > noise) return kNone;
 
-  struct Suspect {
-    Index column = kNone;
-    T entry = 0;
-  } in_column, in_matrix;
-  factor.for_each_pivot([&](Index column, T entry, T reciprocal) {
-    if (small_in_column && entry * reciprocal == summary.greatest_loss) in_column = {column, entry};
-    if (small_in_matrix && reciprocal == summary.greatest_reciprocal) in_matrix = {column, entry};
+  Index weakest = kNone;
+  factor.for_each_pivot([&](Index unknown, T entry, T reciprocal) {
+    if (entry * reciprocal == losses.against_diagonal) weakest = unknown;
   });
-  if (in_matrix.column == in_column.column) in_matrix = {};
-
-  for (const auto [column, entry] : {in_column, in_matrix})
-    if (column != kNone && !(rayleigh_quotient(factor, column, entry, workspace) > least_eigenvalue))
-      return column;
-  return kNone;
+  return weakest;
 }
 
 template class SingularityTest<double>;

@@ -19,14 +19,14 @@ class SingularityTest {
                           : std::numeric_limits<T>::infinity();
   }
 
-  /// The scratch that dependent_column() needs.
+  /// The scratch that dependent_unknown() needs.
   static std::size_t workspace_size(const Factor<T>& factor) {
-    return factor.analysis().tree.size() + factor.workspace_size(1);
+    return 2 * Offset{factor.analysis().tree.size()} + factor.workspace_size(1);
   }
 
-  /// For a factor whose pivots all passed: a column that depends on others, or kNone. Each small
-  /// pivot is tried by a step of inverse iteration, which costs one solve.
-  Index dependent_column(const Factor<T>& factor, std::span<T> workspace) const;
+  /// For a factor whose pivots all passed: an unknown whose column depends on others, or kNone.
+  /// If a pivot is small, inverse iteration decides, at the cost of a solve.
+  Index dependent_unknown(const Factor<T>& factor, std::span<T> workspace) const;
 
  private:
   static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();

@@ -59,22 +59,24 @@ struct Cholesky<T>::State {
 
   Status factor_symmetric(std::span<const T> values, T shift) {
     const numeric::SingularityTest<T> test(options.singular_threshold);
-    Index column = factor.factorize(values.data(), shift, test.loss_limit(),
-                                    options.progress ? &options.progress : nullptr);
+    const Index failed = factor.factorize(values.data(), shift, test.loss_limit(),
+                                          options.progress ? &options.progress : nullptr);
+    if (failed != kNone) return fault_of_pivot(plan.permutation()[failed]);
+    Index dependent = kNone;
+    scratch.lend(test.workspace_size(factor), [&](std::span<T> workspace) {
+      dependent = test.dependent_unknown(factor, workspace);
+    });
+    return dependent == kNone ? Status() : fault_of_pivot(dependent);
+  }
+
+  Status fault_of_pivot(Index failed) const {
     StatusCode code = StatusCode::singular;
-    if (column != kNone) {
-      factor.for_each_pivot([&](Index j, T entry, T reciprocal) {
-        if (j != column) return;
-        if (!(reciprocal > 0 && std::isfinite(reciprocal))) code = StatusCode::not_positive_definite;
-        if (!std::isfinite(entry)) code = StatusCode::not_finite;
-      });
-    } else {
-      scratch.lend(test.workspace_size(factor), [&](std::span<T> workspace) {
-        column = test.dependent_column(factor, workspace);
-      });
-    }
-    if (column == kNone) return {};
-    return {code, plan.permutation()[column], plan.permutation()[column]};
+    factor.for_each_pivot([&](Index unknown, T entry, T reciprocal) {
+      if (unknown != failed) return;
+      if (!(reciprocal > 0 && std::isfinite(reciprocal))) code = StatusCode::not_positive_definite;
+      if (!std::isfinite(entry)) code = StatusCode::not_finite;
+    });
+    return {code, failed, failed};
   }
 
   void require_factor() const {
@@ -190,7 +192,8 @@ LdltFactors<T> Cholesky<T>::export_ldlt() const {
                         std::vector<T>(permutation.size())};
   state_->factor.export_unit_lower(pattern, result.unit_lower.values());
   state_->factor.for_each_pivot(
-      [&](Index column, T /*entry*/, T reciprocal) { result.diagonal[column] = 1 / reciprocal; });
+      [&](Index unknown, T /*entry*/, T reciprocal) { result.diagonal[unknown] = 1 / reciprocal; });
+  result.diagonal = symbolic::gathered(result.diagonal, permutation);
   return result;
 }
 

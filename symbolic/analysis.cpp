@@ -28,7 +28,7 @@ Analysis::Analysis(const Pattern& pattern, Triangle triangle, const Graph& graph
       tree(within_limits(std::move(ordering.tree))),
       levels(levels_of(tree.parents)),
       structure(build_structure(graph, tree, granularity)),
-      factor_program(build_factor_program(structure)),
+      factor_program(build_factor_program(structure, granularity)),
       solve_maps(build_solve_maps(structure, tree)),
       solve_program(build_solve_program(structure, granularity)) {}
 

@@ -33,6 +33,8 @@ struct Granularity {
   /// Bounds on a cluster's weight, which is about its cells. The upper one fits a level 2 cache.
   Offset lightest_cluster = KNOB("LIGHT", 16000);
   Offset heaviest_cluster = KNOB("HEAVY", kLocalPlaces - 4 * kMostLanes);
+  /// The least work between reading an update matrix and an unrelated task's reuse of its memory.
+  double shortest_reuse_window = KNOB("WINMIN", 4e6);
   /// The unknowns that one task moves between the caller's order and the plan's.
   Index unknowns_per_move = 4096;
 };

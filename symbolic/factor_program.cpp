@@ -12,8 +12,8 @@ using Builder = ProgramBuilder<FactorStep>;
 
 // Memory is reused once its reader lies this far back in the serial order. The work in between may
 // run at once, so a longer window gives more parallelism and takes more memory.
-double reuse_window(double total_cost) {
-  return std::clamp(total_cost / KNOB("WINDOW", 8), KNOB("WINMIN", 4e6), 4e9);
+double reuse_window(double total_cost, const Granularity& granularity) {
+  return std::clamp(total_cost / KNOB("WINDOW", 8), granularity.shortest_reuse_window, 4e9);
 }
 
 // Left-looking by tiles: a tile is assembled, takes the products of the strips to its left, and
@@ -87,10 +87,10 @@ std::vector<double> cumulative_costs(const Structure& structure) {
 
 }  // namespace
 
-FactorProgram build_factor_program(const Structure& structure) {
+FactorProgram build_factor_program(const Structure& structure, const Granularity& granularity) {
   const Index clusters = count_of(structure.clusters);
   const std::vector<double> cost_before = cumulative_costs(structure);
-  const double window = reuse_window(cost_before.back());
+  const double window = reuse_window(cost_before.back(), granularity);
 
   Builder builder;
   UpdatePool pool;

@@ -41,6 +41,6 @@ struct FactorProgram : Program<FactorStep> {
   Offset pool_cells = 0;
 };
 
-FactorProgram build_factor_program(const Structure& structure);
+FactorProgram build_factor_program(const Structure& structure, const Granularity& granularity);
 
 }  // namespace symplan::symbolic

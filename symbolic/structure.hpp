@@ -23,6 +23,8 @@ struct Cluster {
   Tiling tiling;  // without strips, unless the cluster is one tiled front
 
   bool is_tiled() const { return tiling.strips() > 0; }
+  /// The separate blocks of memory that hold it.
+  Index segments() const { return is_tiled() ? tiling.strips() : 1; }
   Range nodes() const { return {tape.begin, fronts.end}; }
 };
 

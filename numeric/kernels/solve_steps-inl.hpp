@@ -123,7 +123,7 @@ class SolveStepRunner {
         known += Row::kWidth;
       }
     }
-    for (Index index = 0; index < std::max(1, cluster_.tiling.strips()); ++index) {
+    for (Index index = 0; index < cluster_.segments(); ++index) {
       const Range pivots = segment(index).pivots;
       Columns::scale(place(x_, pivots.begin - cluster_.pivots.begin),
                      context_.cells + segment(index).start + pivots.size(), pivots.size());

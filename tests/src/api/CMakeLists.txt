@@ -1,0 +1,9 @@
+symplan_add_test(api_test
+  input_test.cpp
+  shared_matrices_test.cpp
+  solve_test.cpp
+  threads_test.cpp
+  values_test.cpp)
+target_link_libraries(api_test PRIVATE TBB::tbb hwy::hwy)
+
+symplan_add_test(allocation_test allocation_test.cpp ../../support/counting_allocator.cpp)

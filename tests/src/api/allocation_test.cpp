@@ -1,0 +1,52 @@
+#include <sys/resource.h>
+
+#include "tests/support/checks.hpp"
+#include "tests/support/counting_allocator.hpp"
+#include "tests/support/grids.hpp"
+
+using namespace symplan;
+using namespace symplan::testing;
+
+namespace {
+
+// Large buffers are mapped, past operator new, but would fault in their pages.
+long page_faults() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_minflt;
+}
+
+}  // namespace
+
+TEST_CASE("after the first calls, factorize and solve allocate nothing") {
+  for (const char* name : {"grid2d:6", "grid3d:24"})
+    for (const int threads : {1, 0}) {
+      INFO(std::string(name), ", threads ", threads);
+      const SparseMatrix a = in_triangle(generated_matrix(name), Triangle::both);
+      std::vector x = random_vector(16 * a.rows());
+      const MatrixView<double> columns(x.data(), a.rows(), 16);
+      const std::size_t at_start = allocations();
+      Cholesky<double> factor(analyze_cholesky(a.pattern()), {.threads = threads});
+      const auto step = [&] {
+        const bool factored = static_cast<bool>(factor.factorize(a));
+        factor.solve(columns.column(0), columns.column(0));
+        factor.solve(columns, columns);
+        return factored;
+      };
+      REQUIRE(step());
+      REQUIRE(allocations() > at_start);
+
+      const std::size_t after_first = allocations();
+      const long faults_after_first = page_faults();
+      const bool refused = !factor.factorize(a, -100);
+      // Nearly singular, which takes the path of inverse iteration.
+      const bool accepted = static_cast<bool>(factor.factorize(a, -1e-2 + 1e-12));
+      const bool solved_again = step();
+      const std::size_t after_second = allocations();
+      const long faults = page_faults() - faults_after_first;
+
+      CHECK(after_second == after_first);
+      CHECK((refused && accepted && solved_again));
+      if (threads == 1) CHECK(faults < 32);
+    }
+}

@@ -1,0 +1,56 @@
+// Other machines than this one: older processors, more cores, and other turns of events.
+#pragma once
+
+#include <doctest/doctest.h>
+#include <hwy/targets.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "numeric/runner.hpp"
+
+namespace symplan::testing {
+
+/// Runs the test once for each set of kernels that this processor can run.
+template <class Test>
+void for_each_instruction_set(Test test) {
+  const std::int64_t supported = hwy::SupportedTargets();
+  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_STATIC_TARGET}) {
+    if ((supported & target) == 0) continue;
+    INFO("instruction set ", std::string(hwy::TargetName(target)));
+    hwy::SetSupportedTargetsForTest(target);
+    test();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+/// Runs the test where TBB really has this many threads, however few the cores.
+template <class Test>
+void with_threads(int threads, Test test) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(test);
+}
+
+/// Takes the tasks in a random valid order, another on each call.
+inline void run_in_random_order(const numeric::Job& job) {
+  static std::mt19937 random(1);
+  std::vector<int> waiting_for = job.schedule.predecessor_counts;
+  std::vector<int> ready;
+  for (int task = 0; task < job.schedule.size(); ++task)
+    if (waiting_for[task] == 0) ready.push_back(task);
+  // Uniform choices seldom let one branch run far ahead of another.
+  const bool deep = random() % 2 == 0;
+  while (!ready.empty()) {
+    if (!deep || random() % 8 == 0) std::swap(ready[random() % ready.size()], ready.back());
+    const int task = ready.back();
+    ready.pop_back();
+    job.body(task, 0);
+    for (const int next : job.schedule.successors[task])
+      if (--waiting_for[next] == 0) ready.push_back(next);
+  }
+}
+
+}  // namespace symplan::testing
