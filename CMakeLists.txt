@@ -38,6 +38,9 @@ target_link_libraries(symplan PRIVATE
 add_subdirectory(symbolic)
 add_subdirectory(numeric)
 add_subdirectory(src)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  include(SymplanSanitizeKernels)
+endif()
 include(SymplanInstall)
 
 if(BUILD_TESTING)
