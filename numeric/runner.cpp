@@ -1,15 +1,10 @@
 #include "numeric/runner.hpp"
 
-#include <tbb/global_control.h>
 #include <tbb/spin_mutex.h>
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <exception>
 #include <memory>
 #include <thread>
 
@@ -23,9 +18,6 @@ using symbolic::kNone;
 // Waking a sleeping worker pays off only if it can take about this many cycles off the caller.
 #define kCyclesPerHelper KNOB("HELPER", 150e3)
 constexpr int kSpinsBeforeYield = 2000;
-
-// TBB's threads and locks do not survive a fork.
-const pid_t kFirstProcess = getpid();
 
 // The tasks that are ready, the most urgent first.
 class ReadyQueue {
@@ -117,30 +109,17 @@ void run_serially(const Job& job) {
 
 void run_in_parallel(const Job& job) {
   ReadyQueue queue(job);
-  const auto work = [&](int worker) {
-    for (Index task = queue.next_after(kNone); task != kNone; task = queue.next_after(task)) {
-      job.body(task, worker);
-      if (worker == 0 && job.progress != nullptr) (*job.progress)(queue.finished_share());
-    }
-  };
-
-  // Helpers take the caller's rounding mode, and the caller takes no unrelated task as it waits.
-  tbb::task_group_context context(tbb::task_group_context::isolated,
-                                  tbb::task_group_context::fp_settings);
-  tbb::task_group helpers(context);
-  std::exception_ptr failure;
-  tbb::this_task_arena::isolate([&] {
+  symbolic::run_on_workers(job.workers, [&](int worker) {
     try {
-      for (int worker = 1; worker < job.workers; ++worker)
-        helpers.run([&work, worker] { work(worker); });
-      work(0);
+      for (Index task = queue.next_after(kNone); task != kNone; task = queue.next_after(task)) {
+        job.body(task, worker);
+        if (worker == 0 && job.progress != nullptr) (*job.progress)(queue.finished_share());
+      }
     } catch (...) {
-      failure = std::current_exception();
       queue.abandon();
+      throw;
     }
-    helpers.wait();
   });
-  if (failure) std::rethrow_exception(failure);
   if (job.progress != nullptr) (*job.progress)(1);
 }
 
@@ -150,12 +129,7 @@ int workers_for(const Schedule& schedule, int threads, double scale) {
   const double shareable = scale * (schedule.work - schedule.critical_path);
   const double useful =
       std::min(1 + shareable / kCyclesPerHelper, std::ceil(2 * schedule.parallelism() - 1.25));
-  if (threads == 1 || useful < 2 || getpid() != kFirstProcess) return 1;
-  const auto allowed = std::min<std::size_t>(
-      tbb::this_task_arena::max_concurrency(),
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-  const auto workers = static_cast<int>(std::min(useful, static_cast<double>(allowed)));
-  return threads == 0 ? workers : std::min(threads, workers);
+  return symbolic::usable_threads(useful, threads);
 }
 
 void run(const Job& job) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "symbolic/schedule.hpp"
+#include "symbolic/threads.hpp"
 
 namespace symplan::numeric {
 
@@ -14,29 +15,14 @@ using symbolic::Offset;
 using symbolic::Range;
 using symbolic::Schedule;
 
-/// Refers to a callable(task, worker) that does not throw. Unlike std::function, it never allocates.
-class TaskBody {
- public:
-  template <class Body>
-  TaskBody(const Body& body)
-      : body_(&body), call_([](const void* erased, Index task, int worker) {
-          (*static_cast<const Body*>(erased))(task, worker);
-        }) {}
-
-  void operator()(Index task, int worker) const { call_(body_, task, worker); }
-
- private:
-  const void* body_;
-  void (*call_)(const void*, Index, int);
-};
-
 struct Job {
   const Schedule& schedule;
   /// Worker 0 is the calling thread. The others help if they arrive, and are never waited for.
   int workers;
   /// At least runner_scratch_bytes(), aligned for an Index.
   std::span<std::byte> scratch;
-  TaskBody body;
+  /// Called with a task and a worker.
+  symbolic::Callback<Index, int> body;
   /// Gets the finished share of the work, on the calling thread. If it throws, the run ends.
   const std::function<void(double)>* progress = nullptr;
 };

@@ -1,7 +1,5 @@
 target_sources(symplan PRIVATE
-  amd_ordering.cpp
   analysis.cpp
-  choose_ordering.cpp
   clusters.cpp
   elimination_tree.cpp
   factor_program.cpp
@@ -10,12 +8,21 @@ target_sources(symplan PRIVATE
   layout.cpp
   layout_fills.cpp
   layout_fronts.cpp
-  metis_ordering.cpp
   mirrors.cpp
+  ordering/amd.cpp
+  ordering/choose.cpp
+  ordering/dissection.cpp
+  ordering/greedy.cpp
+  ordering/metis.cpp
+  ordering/separator.cpp
+  ordering/separator_flow.cpp
+  ordering/separator_moves.cpp
+  ordering/weighted_graph.cpp
   schedule.cpp
   solve_maps.cpp
   solve_program.cpp
   structure.cpp
   supernodes.cpp
+  threads.cpp
   update_pool.cpp
 )

@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "symbolic/choose_ordering.hpp"
+#include "symbolic/ordering/choose.hpp"
 #include "symbolic/layout.hpp"
 #include "symbolic/mirrors.hpp"
 #include "symbolic/solve_maps.hpp"

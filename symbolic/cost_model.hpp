@@ -81,9 +81,13 @@ inline double front(Index pivots, Index rows) {
   return factor_front(pivots, rows) + KNOB("SOLVES", 1) * solve_front(pivots, rows);
 }
 
-/// One run of METIS.
-inline double nested_dissection(Index vertices, Offset edges) {
-  return 5000.0 * vertices + 400.0 * static_cast<double>(edges);
+/// Ordering a graph whose edges have this many ends, and judging the result.
+inline double greedy_ordering(Index vertices, Offset ends) {
+  return 900.0 * vertices + 60.0 * static_cast<double>(ends);
+}
+
+inline double dissection(Index vertices, Offset ends) {
+  return 10000.0 * vertices + 1500.0 * static_cast<double>(ends);
 }
 
 }  // namespace cost

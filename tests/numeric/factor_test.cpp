@@ -38,7 +38,7 @@ struct Case {
   Case(unsigned seed, SparseMatrix<double> matrix)
       : lower(std::move(matrix)),
         stored(scrambled<T>(lower, kTriangles[seed % 3], seed)),
-        plan(plan_with(stored.pattern(), {kTriangles[seed % 3], kOrderings[seed / 4 % 4]},
+        plan(plan_with(stored.pattern(), {kTriangles[seed % 3], kOrderings[seed / 4 % 5]},
                        kGranularities[seed % 4])) {}
 
   explicit Case(unsigned seed) : Case(seed, random_positive_definite(seed, 300)) {}

@@ -10,7 +10,7 @@
 namespace symplan::testing {
 
 inline constexpr std::array kOrderings{Ordering::automatic, Ordering::amd, Ordering::metis,
-                                       Ordering::natural};
+                                       Ordering::natural, Ordering::dissection};
 
 /// The default; the smallest tasks, with and without a tape; and tasks in between.
 inline const std::array<symbolic::Granularity, 4> kGranularities{{

@@ -12,7 +12,7 @@ TEST_CASE("the tree, the counts and the pattern of L are CSparse's") {
     CAPTURE(seed);
     const SparseMatrix a = random_positive_definite(seed, 150);
     const CholeskyPlan plan = analyze_cholesky(
-        a.pattern(), {.triangle = Triangle::lower, .ordering = kOrderings[seed % 4]});
+        a.pattern(), {.triangle = Triangle::lower, .ordering = kOrderings[seed % 5]});
     const CsCholesky oracle(a, plan.permutation());
     const cs_di& lower = oracle.lower();
 

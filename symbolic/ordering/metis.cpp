@@ -9,8 +9,7 @@
 
 #include <symplan/error.hpp>
 
-#include "symbolic/cost_model.hpp"
-#include "symbolic/ordering.hpp"
+#include "symbolic/ordering/methods.hpp"
 
 namespace symplan::symbolic {
 namespace {
@@ -45,26 +44,18 @@ class BorrowedProcessState {
 
 }  // namespace
 
-std::vector<Index> metis_ordering(const Graph& graph, int attempt) {
+std::vector<Index> metis_ordering(const Graph& graph) {
   Index n = graph.size();
   if (graph.items.empty()) return identity_permutation(n);
   if (std::ssize(graph.items) > kMaxIndex)
     throw Error("too large: METIS cannot order a graph of " +
                 std::to_string(graph.items.size() / 2) + " edges");
 
-  std::array<idx_t, METIS_NOPTIONS> options{};
-  METIS_SetDefaultOptions(options.data());
-  if (attempt > 0) {
-    options[METIS_OPTION_SEED] = attempt;
-    options[METIS_OPTION_NSEPS] = KNOB("NSEPS", 3);
-    options[METIS_OPTION_UFACTOR] = KNOB("UFACTOR", 400);
-  }
-
   std::vector<Index> starts(graph.starts.begin(), graph.starts.end());
   std::vector<Index> order(n), inverse(n);
   const BorrowedProcessState borrowed;
   const int outcome = METIS_NodeND(&n, starts.data(), const_cast<Index*>(graph.items.data()),
-                                   nullptr, options.data(), order.data(), inverse.data());
+                                   nullptr, nullptr, order.data(), inverse.data());
   if (outcome == METIS_ERROR_MEMORY) throw std::bad_alloc();
   if (outcome != METIS_OK) throw Error("METIS failed with code " + std::to_string(outcome));
   return order;

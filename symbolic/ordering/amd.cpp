@@ -4,7 +4,7 @@
 
 #include <symplan/error.hpp>
 
-#include "symbolic/ordering.hpp"
+#include "symbolic/ordering/methods.hpp"
 
 namespace symplan::symbolic {
 

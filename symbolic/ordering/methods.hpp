@@ -1,4 +1,4 @@
-// Orderings that reduce fill. Vertex result[k] is eliminated k-th.
+// Orderings from other libraries. Vertex result[k] is eliminated k-th.
 #pragma once
 
 #include <vector>
@@ -10,7 +10,7 @@ namespace symplan::symbolic {
 /// Approximate minimum degree, with dense rows last.
 std::vector<Index> amd_ordering(const Graph& graph);
 
-/// Nested dissection by METIS. Attempt 0 has its default settings; later ones vary them.
-std::vector<Index> metis_ordering(const Graph& graph, int attempt = 0);
+/// Nested dissection by METIS, with its default settings.
+std::vector<Index> metis_ordering(const Graph& graph);
 
 }  // namespace symplan::symbolic
