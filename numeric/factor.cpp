@@ -25,7 +25,7 @@ constexpr double kSharedPassCost = 0.3;
 std::size_t factor_cells(const symbolic::Layout& layout) { return layout.cells + kMostLanes; }
 
 std::size_t stack_cells(const symbolic::Layout& layout) {
-  return round_up(layout.stack_cells, kMostLanes);
+  return round_up(layout.stack_cells + layout.deferred_cells, kMostLanes);
 }
 
 // The areas, room to align them, and the runner's scratch.
@@ -106,10 +106,12 @@ Index Factor<T>::judge_pivots(Index segment, T loss_limit) {
   if (summary.all_positive && summary.greatest_loss < loss_limit) return kNoFailure;
 
   Index first = kNoFailure;
-  for_each_pivot(cells, analysis_->structure.pivots.items, [&](Index column, T entry, T reciprocal) {
-    const bool sound = reciprocal > 0 && std::isfinite(reciprocal) && entry * reciprocal < loss_limit;
-    if (!sound) first = std::min(first, column);
-  });
+  for_each_pivot(
+      cells, analysis_->structure.pivots.items, [&](Index column, T entry, T reciprocal) {
+        const bool sound =
+            reciprocal > 0 && std::isfinite(reciprocal) && entry * reciprocal < loss_limit;
+        if (!sound) first = std::min(first, column);
+      });
   return first;
 }
 
@@ -161,8 +163,8 @@ SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x,
   void* aligned = workspace.data();
   std::size_t room = workspace.size_bytes();
   T* const areas = static_cast<T*>(std::align(kCacheLine, 0, aligned, room));
-  const auto runner_scratch = std::as_writable_bytes(workspace).last(
-      runner_scratch_bytes(program.schedule));
+  const auto runner_scratch =
+      std::as_writable_bytes(workspace).last(runner_scratch_bytes(program.schedule));
 
   // A pass checks its own columns before it writes, but later passes would be too late.
   for (Offset column = kernels_.solvers.back().width; column < b.columns(); ++column)

@@ -8,15 +8,13 @@
 #include <memory>
 #include <thread>
 
-#include "symbolic/cost_model.hpp"
-
 namespace symplan::numeric {
 namespace {
 
 using symbolic::kNone;
 
 // Waking a sleeping worker pays off only if it can take about this many cycles off the caller.
-#define kCyclesPerHelper KNOB("HELPER", 150e3)
+constexpr double kCyclesPerHelper = 150e3;
 constexpr int kSpinsBeforeYield = 2000;
 
 // The tasks that are ready, the most urgent first.
@@ -51,7 +49,7 @@ class ReadyQueue {
   bool is_over() const { return unfinished_ == 0 || abandoned_; }
 
   auto less_urgent() const {
-    return [this](Index a, Index b) { return KNOB("URGENT", 1) ? schedule_.urgencies[a] < schedule_.urgencies[b] : a > b; };
+    return [this](Index a, Index b) { return schedule_.urgencies[a] < schedule_.urgencies[b]; };
   }
 
   void push(Index task) {

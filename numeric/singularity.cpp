@@ -34,7 +34,8 @@ double least_eigenvalue_bound(const Factor<T>& factor, std::span<T> workspace) {
     b[unknown] = std::sqrt(entry) * static_cast<T>(scattered(unknown));
   });
   for (int step = 1;; ++step) {
-    if (factor.solve({b, n, 1}, {x, n, 1}, workspace.subspan(2 * Offset{n})) != SolveOutcome::solved)
+    if (factor.solve({b, n, 1}, {x, n, 1}, workspace.subspan(2 * Offset{n})) !=
+        SolveOutcome::solved)
       return 0;
     double product = 0;
     double square = 0;
@@ -60,8 +61,8 @@ Index SingularityTest<T>::dependent_unknown(const Factor<T>& factor, std::span<T
   const PivotLosses<T>& losses = factor.losses();
   const double small = std::max(std::sqrt(kEpsilon), noise * factor.analysis().tree.size());
   const bool suspect = losses.against_diagonal * small > 1 || losses.against_trace * noise > 1;
-  if (KNOB("LOSS",0)) printf("loss %g %g\n", losses.against_diagonal * small, losses.against_trace * noise);
-  if (threshold_ == 0 || !suspect || least_eigenvalue_bound(factor, workspace) > noise) return kNone;
+  if (threshold_ == 0 || !suspect || least_eigenvalue_bound(factor, workspace) > noise)
+    return kNone;
 
   Index weakest = kNone;
   factor.for_each_pivot([&](Index unknown, T entry, T reciprocal) {

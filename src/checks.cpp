@@ -58,7 +58,8 @@ void check_symmetric_input(const Pattern& pattern, const AnalysisOptions& option
   bool any_read = false;
   bool any_ignored = false;
   pattern.for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t /*entry*/) {
-    if (row != column) (symbolic::is_read(options.triangle, row, column) ? any_read : any_ignored) = true;
+    if (row != column)
+      (symbolic::is_read(options.triangle, row, column) ? any_read : any_ignored) = true;
   });
   if (any_ignored && !any_read)
     throw Error(options.triangle == Triangle::lower
@@ -122,7 +123,8 @@ template <class T>
 void check_workspace(std::span<const T> workspace, std::size_t needed, MatrixView<const T> b,
                      MatrixView<const T> x) {
   if (workspace.size() < needed)
-    check_size("scalars in the workspace", std::ssize(workspace), static_cast<std::int64_t>(needed));
+    check_size("scalars in the workspace", std::ssize(workspace),
+               static_cast<std::int64_t>(needed));
   const MatrixView<const T> view(workspace.data(), std::ssize(workspace), 1);
   if (overlap(view, b) || overlap(view, x)) throw Error("the workspace overlaps b or x");
 }

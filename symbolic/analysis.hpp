@@ -5,9 +5,9 @@
 #include <memory>
 #include <mutex>
 
-#include "symbolic/ordering/choose.hpp"
 #include "symbolic/layout.hpp"
 #include "symbolic/mirrors.hpp"
+#include "symbolic/ordering/choose.hpp"
 #include "symbolic/solve_maps.hpp"
 #include "symbolic/solve_program.hpp"
 

@@ -2,17 +2,11 @@
 // so that a plan is the same on every machine.
 #pragma once
 
-#include <cstdlib>
+#include <cstdint>
 
 #include "symbolic/lists.hpp"
 
 namespace symplan::symbolic {
-
-inline double knob(const char* name, double fallback) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : fallback;
-}
-#define KNOB(name, value) ([] { static const double v = ::symplan::symbolic::knob(name, value); return v; }())
 
 /// The widest vector, in lanes, that a layout may be made for.
 inline constexpr int kMostLanes = 16;
@@ -28,13 +22,14 @@ inline constexpr Offset kLocalPlaces = 65535;
 
 /// How finely the work is cut. Tests lower these, to reach every path with small matrices.
 struct Granularity {
-  int longest_tape_column = int(KNOB("TAPE", 10));
-  int tile = int(KNOB("TILE", kLargestTile));
-  /// Bounds on a cluster's weight, which is about its cells. The upper one fits a level 2 cache.
-  Offset lightest_cluster = KNOB("LIGHT", 16000);
-  Offset heaviest_cluster = KNOB("HEAVY", kLocalPlaces - 4 * kMostLanes);
+  int longest_tape_column = 10;
+  int tile = kLargestTile;
+  /// Bounds on a cluster's weight, which is about its cells. The upper one fits a level 2 cache,
+  /// and must leave room for padding below kLocalPlaces.
+  Offset lightest_cluster = 16000;
+  Offset heaviest_cluster = 56000;
   /// The least work between reading an update matrix and an unrelated task's reuse of its memory.
-  double shortest_reuse_window = KNOB("WINMIN", 4e6);
+  double shortest_reuse_window = 4e6;
   /// The unknowns that one task moves between the caller's order and the plan's.
   Index unknowns_per_move = 4096;
 };
@@ -50,43 +45,45 @@ constexpr double product(double rows, double columns, double depth) {
 }
 
 /// Clearing or adding to cells of a front.
-inline double assembly(double cells) { return KNOB("ASM", 0.9) * cells; }
+constexpr double assembly(double cells) { return 0.9 * cells; }
 
 /// One substitution, forward or backward, through cells of L.
-inline double substitution(double cells) { return KNOB("SUB", 0.5) * cells; }
+constexpr double substitution(double cells) { return 0.5 * cells; }
 
-inline double factor_tape_column(Index rows) {
-  return 6 + 2.0 * rows + KNOB("TAPEC", 1.2) * static_cast<double>(triangle_size(rows));
+constexpr double factor_tape_column(Index rows) {
+  return 6 + 2.0 * rows + 1.2 * static_cast<double>(triangle_size(rows));
 }
 
-inline double solve_tape_column(Index rows) { return 4 + 2.0 * rows; }
+constexpr double solve_tape_column(Index rows) { return 4 + 2.0 * rows; }
 
-inline double factor_front(Index pivots, Index rows) {
+constexpr double factor_front(Index pivots, Index rows) {
   const double k = pivots;
   const double top = round_up(pivots, kRowGroup);
   const double below = round_up(rows, kRowGroup);
   const double update = below * (below + kRowGroup) / 2;
-  return KNOB("FRONT", 200) + product(top * top / 6 + top * below / 2 + update, 1, k) + assembly(update) +
-         KNOB("PANEL", 0.4) * k * (top + below);
+  return 200 + product(top * top / 6 + top * below / 2 + update, 1, k) + assembly(update) +
+         0.4 * k * (top + below);
 }
 
-inline double solve_front(Index pivots, Index rows) {
+constexpr double solve_front(Index pivots, Index rows) {
   const double below = round_up(rows, kRowGroup);
-  return KNOB("SFRONT", 80) + 2 * below + 2 * substitution(pivots * (round_up(pivots, kRowGroup) / 2.0 + below));
+  return 80 + 2 * below + 2 * substitution(pivots * (round_up(pivots, kRowGroup) / 2.0 + below));
 }
 
 /// A factorization and a solve. Padding speeds up the first and slows the second, so both count.
-inline double tape_column(Index rows) { return factor_tape_column(rows) + KNOB("SOLVES", 1) * solve_tape_column(rows); }
-inline double front(Index pivots, Index rows) {
-  return factor_front(pivots, rows) + KNOB("SOLVES", 1) * solve_front(pivots, rows);
+constexpr double tape_column(Index rows) {
+  return factor_tape_column(rows) + solve_tape_column(rows);
+}
+constexpr double front(Index pivots, Index rows) {
+  return factor_front(pivots, rows) + solve_front(pivots, rows);
 }
 
 /// Ordering a graph whose edges have this many ends, and judging the result.
-inline double greedy_ordering(Index vertices, Offset ends) {
+constexpr double greedy_ordering(Index vertices, Offset ends) {
   return 900.0 * vertices + 60.0 * static_cast<double>(ends);
 }
 
-inline double dissection(Index vertices, Offset ends) {
+constexpr double dissection(Index vertices, Offset ends) {
   return 10000.0 * vertices + 1500.0 * static_cast<double>(ends);
 }
 

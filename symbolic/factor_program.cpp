@@ -13,7 +13,9 @@ using Builder = ProgramBuilder<FactorStep>;
 // Memory is reused once its reader lies this far back in the serial order. The work in between may
 // run at once, so a longer window gives more parallelism and takes more memory.
 double reuse_window(double total_cost, const Granularity& granularity) {
-  return std::clamp(total_cost / KNOB("WINDOW", 8), granularity.shortest_reuse_window, 4e9);
+  constexpr double kWindowsInAll = 12;
+  constexpr double kLongestWindow = 4e9;
+  return std::clamp(total_cost / kWindowsInAll, granularity.shortest_reuse_window, kLongestWindow);
 }
 
 // Left-looking by tiles: a tile is assembled, takes the products of the strips to its left, and

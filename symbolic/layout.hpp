@@ -6,6 +6,7 @@
 // slivers. An update matrix is stored by columns, each from the sliver of its diagonal down.
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include <symplan/options.hpp>
@@ -37,19 +38,32 @@ struct Fill {
   Extent inputs, spills;
 };
 
-/// The rows of a child's update matrix, from `first` on, that land in one sliver of its parent.
+/// Rows of a child's update matrix that stay side by side, within one sliver of its parent.
 struct Run {
   Index sliver;
-  Index first;
-  std::uint16_t mask;  // the lanes that they land in
+  Index source;         // the child's row that would land in lane 0
+  std::uint16_t lanes;  // a mask
   std::uint16_t count;
+
+  Index first() const { return source + std::countr_zero(lanes); }
 };
 
-/// An update matrix is in the pool if it leaves its cluster, and else on the worker's stack.
 struct UpdatePlace {
+  enum class Home : std::uint8_t {
+    stack,     // the worker's, if it stays in its cluster
+    pool,      // if it leaves
+    deferred,  // nowhere yet; `start` is the number of its DeferredUpdate
+  };
+
   Offset start = 0;
   Index slivers = 0;
-  bool in_pool = false;
+  Home home = Home::stack;
+};
+
+/// The cells that a deferred update matrix is computed from.
+struct DeferredUpdate {
+  Offset panel, reciprocals;
+  Index pivots;
 };
 
 /// The part of a child's update matrix where two ranges of its runs meet.
@@ -81,6 +95,7 @@ struct Layout {
   int lanes = 1;
   Offset cells = 0;
   Offset stack_cells = 0;
+  Offset deferred_cells = 0;  // for one deferred update matrix, which is computed after the stack
 
   std::vector<ClusterLayout> clusters;
   std::vector<Segment> segments;
@@ -94,6 +109,7 @@ struct Layout {
   std::vector<Front> fronts;
   std::vector<Run> runs;
   Lists<Piece> pieces;
+  std::vector<DeferredUpdate> deferred;
 };
 
 /// Where the entries of A are.

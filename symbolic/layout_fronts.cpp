@@ -8,6 +8,8 @@
 namespace symplan::symbolic {
 namespace {
 
+using Home = UpdatePlace::Home;
+
 Lists<Index> child_fronts_of(const Supernodes& supernodes) {
   return collect_lists<Index>(supernodes.size(), [&](auto emit) {
     for (Index node = 0; node < supernodes.size(); ++node)
@@ -31,11 +33,16 @@ class FrontPlanner {
     std::vector<Front> fronts;  // in storage order
     std::vector<Index> parents;
     Index first_pivot = cluster.tape.size();
-    Index panel = layout_.segments[layout_.clusters[index].segments].panels.begin;
+    const Segment& segment = layout_.segments[layout_.clusters[index].segments];
+    Index panel = segment.panels.begin;
     for (Index node = nodes.begin; node < nodes.end; ++node) {
       const Supernode shape = structure_.supernodes.nodes[node];
-      fronts.push_back(
-          {shape.pivots, shape.rows, static_cast<Local>(first_pivot), static_cast<Local>(panel), {}});
+      fronts.push_back({shape.pivots,
+                        shape.rows,
+                        static_cast<Local>(first_pivot),
+                        static_cast<Local>(panel),
+                        {}});
+      if (structure_.is_deferred[node]) defer(node, fronts.back(), segment);
       first_pivot += shape.pivots;
       if (!cluster.is_tiled()) panel += panel_cells(shape.pivots, shape.rows, layout_.lanes);
       const Index parent = structure_.supernodes.parents[node];
@@ -45,7 +52,7 @@ class FrontPlanner {
     const std::vector<Index> order = postorder(parents);
     place_on_stacks(nodes.begin, parents, order);
     structure_.for_each_front_handed_up(cluster, [&](Index node) {
-      updates_[node] = update_at(pool_place, node, true);
+      updates_[node] = update_at(pool_place, node, Home::pool);
       pool_place += update_size(node);
     });
 
@@ -64,8 +71,17 @@ class FrontPlanner {
     return update_cells(structure_.rows.length(node), layout_.lanes);
   }
 
-  UpdatePlace update_at(Offset start, Index node, bool in_pool) const {
-    return {start + layout_.lanes, divide_up(structure_.rows.length(node), layout_.lanes), in_pool};
+  UpdatePlace update_at(Offset start, Index node, Home home) const {
+    return {start + layout_.lanes, divide_up(structure_.rows.length(node), layout_.lanes), home};
+  }
+
+  void defer(Index node, const Front& front, const Segment& segment) {
+    updates_[node] = {count_of(layout_.deferred), divide_up(front.rows, layout_.lanes),
+                      Home::deferred};
+    layout_.deferred.push_back({segment.start + front.panel,
+                                segment.start + segment.pivots.size() + front.first_pivot,
+                                front.pivots});
+    layout_.deferred_cells = std::max(layout_.deferred_cells, update_size(node));
   }
 
   // A front reads its children from one stack and writes to the other, so nothing is ever moved.
@@ -89,7 +105,7 @@ class FrontPlanner {
     for (const Index front : order)
       if (parents[front] != kNone)
         updates_[first_node + front] =
-            update_at(stack_of[front] * peaks[0] + starts[front], first_node + front, false);
+            update_at(stack_of[front] * peaks[0] + starts[front], first_node + front, Home::stack);
     layout_.stack_cells = std::max(layout_.stack_cells, peaks[0] + peaks[1]);
   }
 
@@ -98,9 +114,11 @@ class FrontPlanner {
     const std::size_t begin = runs.size();
     const auto rows = structure_.rows[child];
     for (Index row = 0; row < count_of(rows); ++row) {
-      const auto [sliver, lane] = std::div(rows_[rows[row]], layout_.lanes);
-      if (row == 0 || runs.back().sliver != sliver || (KNOB("CONTIG", 1) && rows_[rows[row]] != rows_[rows[row - 1]] + 1)) runs.push_back({sliver, row, 0, 0});
-      runs.back().mask |= 1U << lane;
+      const Index local = rows_[rows[row]];
+      const Index lane = local & (layout_.lanes - 1);
+      if (row == 0 || lane == 0 || local != rows_[rows[row - 1]] + 1)
+        runs.push_back({local / layout_.lanes, row - lane, 0, 0});
+      runs.back().lanes |= 1U << lane;
       ++runs.back().count;
     }
     return std::span(runs).subspan(begin);

@@ -8,14 +8,18 @@
 namespace symplan::symbolic {
 namespace {
 
+// With this many rows for each pivot, an update matrix is twice the size of its panel.
+constexpr Index kThinFront = 4;
+
 // Nodes of one level are independent, so the processor overlaps them; nodes of one shape take
 // the same branches.
 Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& clustering) {
   std::vector<Index> inner_parents = supernodes.parents;
   for (Index node = 0; node < supernodes.size(); ++node)
     if (Index& parent = inner_parents[node];
-        parent != kNone && (clustering.cluster_of_node[parent] != clustering.cluster_of_node[node] ||
-                            supernodes.nodes[parent].on_tape != supernodes.nodes[node].on_tape))
+        parent != kNone &&
+        (clustering.cluster_of_node[parent] != clustering.cluster_of_node[node] ||
+         supernodes.nodes[parent].on_tape != supernodes.nodes[node].on_tape))
       parent = kNone;
   const std::vector<Index> levels = levels_of(inner_parents);
 
@@ -59,6 +63,21 @@ void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {
     cluster.tiling = Tiling(first.pivots, first.rows, tile);
 }
 
+std::vector<bool> deferred_fronts(const Structure& structure) {
+  const Supernodes& supernodes = structure.supernodes;
+  std::vector<bool> deferred(supernodes.size()), has_child_front(supernodes.size());
+  for (const Cluster& cluster : structure.clusters)
+    for (Index node = cluster.fronts.begin; node < cluster.fronts.end; ++node) {
+      const Index parent = supernodes.parents[node];
+      if (parent == kNone) continue;
+      has_child_front[parent] = true;
+      deferred[node] = parent >= cluster.fronts.end && !cluster.is_tiled() &&
+                       !has_child_front[node] &&
+                       supernodes.nodes[node].rows >= kThinFront * supernodes.nodes[node].pivots;
+    }
+  return deferred;
+}
+
 }  // namespace
 
 Structure build_structure(const Graph& graph, const EliminationTree& tree,
@@ -77,6 +96,7 @@ Structure build_structure(const Graph& graph, const EliminationTree& tree,
     add_cluster({first, first + members.length(cluster)}, clustering.parents[cluster],
                 granularity.tile, structure);
   }
+  structure.is_deferred = deferred_fronts(structure);
   return structure;
 }
 

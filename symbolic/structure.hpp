@@ -37,11 +37,15 @@ struct Structure {
   std::vector<Cluster> clusters;  // in postorder
   Lists<Index> cluster_children;
 
-  /// Calls visit(node) for the cluster's fronts whose parents lie outside it.
+  /// Whether a front's update matrix is left for its parent to compute, from the front's panel.
+  /// Many thin leaves, such as the points of a bundle adjustment, would else dwarf the factor.
+  std::vector<bool> is_deferred;
+
+  /// Calls visit(node) for the fronts that store an update matrix for a parent outside the cluster.
   template <class Visit>
   void for_each_front_handed_up(const Cluster& cluster, Visit visit) const {
     for (Index node = cluster.fronts.begin; node < cluster.fronts.end; ++node)
-      if (supernodes.parents[node] >= cluster.fronts.end) visit(node);
+      if (supernodes.parents[node] >= cluster.fronts.end && !is_deferred[node]) visit(node);
   }
 };
 

@@ -34,7 +34,8 @@ void run_on_workers(int workers, Callback<int> work) {
   std::exception_ptr failure;
   tbb::this_task_arena::isolate([&] {
     try {
-      for (int worker = 1; worker < workers; ++worker) helpers.run([work, worker] { work(worker); });
+      for (int worker = 1; worker < workers; ++worker)
+        helpers.run([work, worker] { work(worker); });
       work(0);
     } catch (...) {
       failure = std::current_exception();

@@ -15,8 +15,8 @@ class Tiling {
   Tiling(Index pivots, Index rows, int tile)
       : pivots_(pivots),
         rows_(rows),
-        strip_width_(block_size(pivots, tile)),
-        block_height_(block_size(rows, tile)),
+        strip_width_(block_size(pivots, tile_for(pivots + rows, tile))),
+        block_height_(block_size(rows, tile_for(pivots + rows, tile))),
         strips_(divide_up(pivots, strip_width_)),
         blocks_(strips_ + divide_up(rows, block_height_)) {}
 
@@ -57,6 +57,11 @@ class Tiling {
   }
 
  private:
+  // A front of few tiles would leave threads idle.
+  static int tile_for(Index height, int largest) {
+    return height > 4 * largest ? largest : std::max(kTileUnit, largest - kTileUnit);
+  }
+
   static Index block_size(Index count, int tile) {
     return count == 0 ? tile : round_up(divide_up(count, divide_up(count, tile)), kTileUnit);
   }

@@ -10,13 +10,13 @@ namespace symplan {
 enum class Triangle { both, lower, upper };
 
 enum class Ordering {
-  automatic,  ///< whichever has the least predicted time, its own cost included
-  amd,        ///< SuiteSparse's approximate minimum degree
-  metis,      ///< METIS's nested dissection
-  min_fill,   ///< symplan's approximate minimum fill
-  dissection, ///< symplan's nested dissection
-  natural,  ///< the identity
-  given,    ///< reported by plans made from the caller's permutation
+  automatic,   ///< whichever has the least predicted time, its own cost included
+  amd,         ///< SuiteSparse's approximate minimum degree
+  metis,       ///< METIS's nested dissection
+  min_fill,    ///< symplan's approximate minimum fill
+  dissection,  ///< symplan's nested dissection
+  natural,     ///< the identity
+  given,       ///< reported by plans made from the caller's permutation
 };
 
 struct AnalysisOptions {

@@ -16,7 +16,7 @@ namespace symplan {
 inline constexpr std::int64_t kMaxIndex = std::numeric_limits<std::int32_t>::max() - 1;
 
 template <class T>
-concept IndexType = std::integral<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+concept IndexType = std::integral<T> &&(sizeof(T) == 4 || sizeof(T) == 8);
 
 /// A view of any contiguous range of 32- or 64-bit integers.
 class Indices {

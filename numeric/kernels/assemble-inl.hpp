@@ -6,12 +6,11 @@
 #define SYMPLAN_ASSEMBLE_INL
 #endif
 
-#include <array>
 #include <bit>
 #include <cstring>
 
 #include "numeric/kernels.hpp"
-#include "numeric/kernels/views-inl.hpp"
+#include "numeric/kernels/front-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
@@ -36,72 +35,106 @@ HWY_INLINE void fill_cells(const FactorContext<T>& context, const symbolic::Fill
 template <class T>
 HWY_INLINE Update<T> update_at(const FactorContext<T>& context, symbolic::UpdatePlace place,
                                Index first = 0) {
-  return {(place.in_pool ? context.pool : context.stack) + place.start, place.slivers, first};
+  const bool in_pool = place.home == symbolic::UpdatePlace::Home::pool;
+  return {(in_pool ? context.pool : context.stack) + place.start, place.slivers, first};
 }
 
-template <class T>
-constexpr auto kLaneMasks = [] {
-  constexpr int W = kLanes<T>;
-  std::array<std::array<hwy::MakeSigned<T>, W>, (W < 9 ? 1 << W : 1)> masks{};
-  for (unsigned m = 0; m < masks.size(); ++m)
-    for (int l = 0; l < W; ++l) masks[m][l] = -int(m >> l & 1);
-  return masks;
-}();
-template <class T>
-constexpr auto kLaneIndex = [] {
-  constexpr int W = kLanes<T>;
-  constexpr int H = sizeof(T) / 4;
-  std::array<std::array<int, W * H>, (W < 9 ? 1 << W : 1)> masks{};
-  for (unsigned m = 0; m < masks.size(); ++m)
-    for (int l = 0; l < W * H; ++l) masks[m][l] = H * std::popcount(m & ((1U << l / H) - 1)) + l % H;
-  return masks;
-}();
+HWY_INLINE bool is_deferred(symbolic::UpdatePlace place) {
+  return place.home == symbolic::UpdatePlace::Home::deferred;
+}
 
+// The child's rows that some of a piece's runs cover.
+HWY_INLINE Range rows_in(const symbolic::Layout& layout, const symbolic::Piece& piece, Range runs) {
+  const symbolic::Run last = layout.runs[piece.runs + runs.end - 1];
+  return {layout.runs[piece.runs + runs.begin].first(), last.first() + last.count};
+}
+
+// Computes as much of a deferred update matrix as the piece needs.
+template <class T>
+HWY_NOINLINE Update<T> compute_piece(const FactorContext<T>& context, const symbolic::Piece& piece,
+                                     Desk<T>& desk) {
+  constexpr int W = kLanes<T>;
+  const symbolic::Layout& layout = context.layout;
+  const symbolic::DeferredUpdate child = layout.deferred[piece.source.start];
+  const Panel<T> below{context.cells + child.panel + round_up(child.pivots, W) * child.pivots,
+                       child.pivots};
+  const auto slivers = [&](Range runs) {
+    const Range rows = rows_in(layout, piece, runs);
+    return Range{rows.begin / W, divide_up(rows.end, W)};
+  };
+  const Update<T> update{context.stack + layout.stack_cells + W, piece.source.slivers};
+  subtract_panel<Write::over>(update, slivers(piece.rows), slivers(piece.columns), below,
+                              context.cells + child.reciprocals, desk);
+  return update;
+}
+
+// The runs that cut the rows cut the columns too. A row run is loaded from an address that puts
+// it in its lanes, and the other lanes are masked.
 template <class T, class Target>
 HWY_INLINE void add_piece(const FactorContext<T>& context, const symbolic::Piece& piece,
-                          const Target& target) {
+                          const Update<T> child, const Target& target) {
   constexpr int W = kLanes<T>;
-  const Update<T> child = update_at(context, piece.source);
   const symbolic::Run* const runs = context.layout.runs.data() + piece.runs;
   const symbolic::Run* const end = runs + piece.rows.end;
   const Offset sliver_step = target.sliver_step();
 
   for (Index column = piece.columns.begin; column < piece.columns.end; ++column) {
     const symbolic::Run left = runs[column];
+    const Offset column_step = target.column_step(left.sliver);
+    const int lane = std::countr_zero(left.lanes);
     with_size<W>(left.count, [&]<int C>() SYMPLAN_LAMBDA {
       const T* from[C];
-      T* to[C];
-      unsigned mask = left.mask;
-      SYMPLAN_UNROLL for (int c = 0; c < C; ++c, mask &= mask - 1) {
-        const unsigned j = left.first + c;
-        from[c] = child.block(0, j / W) + j % W * child.column_step(j / W);
-        to[c] = target.block(0, left.sliver) + std::countr_zero(mask) * target.column_step(left.sliver);
-      }
+      SYMPLAN_UNROLL for (int c = 0; c < C; ++c) from[c] = child.column(left.source + lane + c);
+      T* const to = target.block(0, left.sliver) + lane * column_step;
       for (const symbolic::Run* run = runs + std::max(column, piece.rows.begin); run < end; ++run) {
-        const auto keep = hn::BitCast(Tag<T>(), hn::LoadU(hn::RebindToSigned<Tag<T>>(), kLaneMasks<T>[run->mask].data()));
-#if defined(PERMUTE) && HWY_TARGET == HWY_AVX2
-        const auto index = hn::SetTableIndices(Tag<float>(), kLaneIndex<T>[run->mask].data());
-        const Offset source = run->first;
-#else
-        const Offset source = run->first - __builtin_ctz(run->mask);
-#endif
-        const Offset place = run->sliver * sliver_step;
+        const auto keep =
+            hn::LoadMaskBits(Tag<T>(), reinterpret_cast<const std::uint8_t*>(&run->lanes));
+        const Offset source = run->source;
+        T* const cells = to + run->sliver * sliver_step;
         SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
-#if defined(PERMUTE) && HWY_TARGET == HWY_AVX2
-          store(hn::Add(load(to[c] + place), hn::And(keep, hn::BitCast(Tag<T>(), hn::TableLookupLanes(hn::BitCast(Tag<float>(), load(from[c] + source)), index)))), to[c] + place);
-#else
-          store(hn::Add(load(to[c] + place), hn::And(keep, load(from[c] + source))), to[c] + place);
-#endif
+          T* const cell = cells + c * column_step;
+          store(hn::Add(load(cell), hn::IfThenElseZero(keep, load(from[c] + source))), cell);
         }
       }
     });
   }
 }
 
+/// Lists the memory that add_pieces() will read.
+template <class T>
+HWY_INLINE void expect_pieces(const FactorContext<T>& context, Index list, UpcomingList& upcoming) {
+  for (const symbolic::Piece& piece : context.layout.pieces[list]) {
+    if (is_deferred(piece.source)) continue;
+    const Update<T> child = update_at(context, piece.source);
+    const Range columns = rows_in(context.layout, piece, piece.columns);
+    const Range rows = rows_in(context.layout, piece, piece.rows);
+    for (Index j = columns.begin; j < columns.end; ++j) {
+      const Index top = std::max(j, rows.begin);
+      upcoming.add({child.column(j) + top, rows.end - top});
+    }
+  }
+}
+
+/// Lists the memory that fill_cells() will write, and the maps that it will read.
+template <class T>
+HWY_INLINE void expect_fill(const FactorContext<T>& context, Index index, UpcomingList& upcoming) {
+  const symbolic::Layout& layout = context.layout;
+  if (index == std::ssize(layout.fills)) return;
+  const symbolic::Fill& fill = layout.fills[index];
+  upcoming.add({context.cells + fill.start, fill.size});
+  upcoming.add({layout.input_sources.data() + fill.inputs.begin, fill.inputs.size()});
+  upcoming.add({layout.input_targets.data() + fill.inputs.begin, fill.inputs.size()});
+}
+
 /// The extend-add of the multifrontal method, for one of the layout's lists of pieces.
 template <class T, class Target>
-HWY_NOINLINE void add_pieces(const FactorContext<T>& context, Index list, const Target target) {
-  for (const symbolic::Piece& piece : context.layout.pieces[list]) add_piece(context, piece, target);
+HWY_NOINLINE void add_pieces(const FactorContext<T>& context, Index list, const Target target,
+                             Desk<T>& desk) {
+  for (const symbolic::Piece& piece : context.layout.pieces[list])
+    add_piece(context, piece,
+              is_deferred(piece.source) ? compute_piece(context, piece, desk)
+                                        : update_at(context, piece.source),
+              target);
 }
 
 }  // namespace symplan::numeric::HWY_NAMESPACE

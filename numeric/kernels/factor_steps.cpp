@@ -36,6 +36,7 @@ class StepRunner {
   void factor_cluster() {
     fill_cells(context_, layout_.fills[places_.fills]);
     shift_diagonal(0);
+    expect_fill(context_, places_.fills + 1, desk_.upcoming);
     T* const cells = segment_cells(0);
     factor_tape(slice(context_.structure.batches, cluster_.batches), cells, cluster_.pivots.size(),
                 layout_.tape_targets.data() + places_.tape_targets, PlainPivots<T>{cells});
@@ -51,21 +52,27 @@ class StepRunner {
 
   void eliminate_tile() {
     assemble_tile();
+    expect_fill(context_, places_.fills + tile() + 1, desk_.upcoming);
+    if (step_.row_block + 1 < cluster_.tiling.blocks())
+      expect_pieces(context_, tile_pieces() + 1, desk_.upcoming);
     const Panel<T> panel = strip(step_.column_block);
     T* const diagonal = segment_cells(step_.column_block);
-    PanelFactor factor(panel, diagonal + panel.width, PlainPivots<T>{diagonal}, scaled_);
+    PanelFactor factor(panel, diagonal + panel.width, PlainPivots<T>{diagonal}, desk_);
     if (step_.row_block == step_.column_block) return factor.factor_square();
-    in_groups<kTileSlivers>(slivers(step_.row_block), [&]<int R>(Index s) SYMPLAN_LAMBDA {
-      factor.template solve_slivers<R>(s);
-    });
+    solve_slivers(factor, slivers(step_.row_block));
   }
 
   void compute_update_tile() {
     const symbolic::Front& front = layout_.fronts[places_.fronts.begin];
     const Update<T> update = update_at(context_, front.update, divide_up(front.pivots, W));
-    subtract_strip<Write::over>(0, update);
-    for (Index p = 1; p < step_.strips.end; ++p) subtract_strip<Write::add>(p, update);
-    add_pieces(context_, front.pieces + tile(), update);
+    for (Index p = 0; p < step_.strips.end; ++p) {
+      if (p + 1 == step_.strips.end) expect_pieces(context_, tile_pieces(), desk_.upcoming);
+      if (p == 0)
+        subtract_strip<Write::over>(p, update);
+      else
+        subtract_strip<Write::add>(p, update);
+    }
+    add_pieces(context_, tile_pieces(), update, desk_);
   }
 
  private:
@@ -80,6 +87,7 @@ class StepRunner {
   }
   Range slivers(Index block) const { return cluster_.tiling.slivers(block, W); }
   Index tile() const { return cluster_.tiling.tile(step_.row_block, step_.column_block); }
+  Index tile_pieces() const { return layout_.fronts[places_.fronts.begin].pieces + tile(); }
 
   void shift_diagonal(Index strip) {
     if (context_.shift == 0) return;
@@ -92,40 +100,37 @@ class StepRunner {
     const Panel<T> panel{cells + front.panel, front.pivots};
     T* const diagonal = cells + front.first_pivot;
     const Range below{panel.end_of_pivots(), panel.end_of_pivots() + front.update.slivers};
-    const Update<T> update = update_at(context_, front.update, below.begin);
 
-    add_pieces(context_, front.pieces, panel);
-    PanelFactor factor(panel, diagonal + cluster_.pivots.size(), PlainPivots<T>{diagonal}, scaled_);
+    add_pieces(context_, front.pieces, panel, desk_);
+    PanelFactor factor(panel, diagonal + cluster_.pivots.size(), PlainPivots<T>{diagonal}, desk_);
     factor.factor_square();
+    if (is_deferred(front.update)) return solve_slivers(factor, below);
+
+    const Update<T> update = update_at(context_, front.update, below.begin);
     in_groups<kTileSlivers>(below, [&]<int R>(Index s) SYMPLAN_LAMBDA {
       factor.template solve_slivers<R>(s);
-      subtract_from<R, Write::over>(update, s, below, scaled_, panel);
+      subtract_from<R, Write::over>(update, s, below, desk_, panel);
     });
-    add_pieces(context_, front.pieces + 1, update);
+    add_pieces(context_, front.pieces + 1, update, desk_);
+  }
+
+  static void solve_slivers(PanelFactor<T, PlainPivots<T>>& factor, Range slivers) {
+    in_groups<kTileSlivers>(
+        slivers, [&]<int R>(Index s) SYMPLAN_LAMBDA { factor.template solve_slivers<R>(s); });
   }
 
   void assemble_tile() {
     if (!step_.assembles) return;
     fill_cells(context_, layout_.fills[places_.fills + tile()]);
     if (step_.row_block == step_.column_block) shift_diagonal(step_.column_block);
-    add_pieces(context_, layout_.fronts[places_.fronts.begin].pieces + tile(),
-               strip(step_.column_block));
+    add_pieces(context_, tile_pieces(), strip(step_.column_block), desk_);
   }
 
   template <Write Mode, class Target>
   void subtract_strip(Index index, const Target& target) {
     const Panel<T> panel = strip(index);
-    const T* const reciprocals = segment_cells(index) + panel.width;
-    T pivots[symbolic::kLargestTile];
-    for (Index p = 0; p < panel.width; ++p) pivots[p] = 1 / reciprocals[p];
-
-    const Range rows = slivers(step_.row_block);
-    in_groups<kTileSlivers>(rows, [&]<int R>(Index s) SYMPLAN_LAMBDA {
-      scale_slivers<R>(panel, s, pivots, scaled_);
-      const Index next = std::min(kTileSlivers, rows.end - s - R);
-      subtract_from<R, Mode>(target, s, slivers(step_.column_block), scaled_, panel,
-                             Upcoming(panel.sliver(s + R), next * panel.sliver_step()));
-    });
+    subtract_panel<Mode>(target, slivers(step_.row_block), slivers(step_.column_block), panel,
+                         segment_cells(index) + panel.width, desk_);
   }
 
   const FactorContext<T>& context_;
@@ -133,7 +138,7 @@ class StepRunner {
   const FactorStep& step_;
   const symbolic::Cluster& cluster_;
   const symbolic::ClusterLayout& places_;
-  Scaled<T> scaled_;
+  Desk<T> desk_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #define SYMPLAN_FRONT_INL
 #endif
 
+#include "numeric/kernels/upcoming-inl.hpp"
 #include "numeric/kernels/views-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,14 +19,18 @@ constexpr int kTileSlivers = 3;
 template <class T>
 constexpr int kTileColumns = std::min(kLanes<T>, kRegisters / 4);
 
-/// L D for one group of slivers: sliver r of column p is vector p * kTileSlivers + r.
+/// What the kernels keep on the stack.
 template <class T>
-struct Scaled {
+struct Desk {
   static constexpr Offset kColumnStep = kTileSlivers * kLanes<T>;
 
-  HWY_INLINE T* sliver(int r) { return cells + r * kLanes<T>; }
+  /// L D for one group of slivers: sliver r of column p is vector p * kTileSlivers + r.
+  HWY_INLINE T* scaled(int r) { return cells + r * kLanes<T>; }
+  /// Called once for each register tile.
+  HWY_INLINE void fetch_some() { upcoming.template fetch<10>(); }
 
   alignas(kCacheLine) T cells[symbolic::kLargestTile * kColumnStep];
+  UpcomingList upcoming;
 };
 
 /// R slivers of C columns, in registers.
@@ -55,7 +60,7 @@ struct Tile {
   HWY_INLINE void subtract_product(const T* scaled, const T* rows, Index depth) {
     const T* const end = rows + depth * W;
 #pragma GCC unroll 2
-    for (; rows != end; rows += W, scaled += Scaled<T>::kColumnStep) {
+    for (; rows != end; rows += W, scaled += Desk<T>::kColumnStep) {
       Vector<T> left[R];
       SYMPLAN_UNROLL for (int r = 0; r < R; ++r) left[r] = load(scaled + r * W);
       for_each([&](Vector<T>& v, int r, int c)
@@ -71,7 +76,7 @@ struct Tile {
       SYMPLAN_UNROLL for (int later = c + 1; later < C; ++later) {
         at[r][later] = hn::NegMulAdd(v, splat(unit(later, c)), at[r][later]);
       }
-      store(v, scaled + c * Scaled<T>::kColumnStep + r * W);
+      store(v, scaled + c * Desk<T>::kColumnStep + r * W);
       store(hn::Mul(v, splat(reciprocals[c])), factor + r * sliver_step + c * W);
     });
   }
@@ -81,8 +86,8 @@ struct Tile {
 template <class T, class Pivots>
 class PanelFactor {
  public:
-  PanelFactor(Panel<T> panel, T* reciprocals, Pivots pivots, Scaled<T>& scaled)
-      : panel_(panel), reciprocals_(reciprocals), pivots_(pivots), scaled_(scaled) {}
+  PanelFactor(Panel<T> panel, T* reciprocals, Pivots pivots, Desk<T>& desk)
+      : panel_(panel), reciprocals_(reciprocals), pivots_(pivots), desk_(desk) {}
 
   /// Factors the square on the diagonal. Cells above the diagonal hold garbage that is never used.
   HWY_INLINE void factor_square() {
@@ -93,7 +98,7 @@ class PanelFactor {
                             });
   }
 
-  /// Finishes R slivers below the square, and leaves their L D in `scaled`.
+  /// Finishes R slivers below the square, and leaves their L D on the desk.
   template <int R>
   HWY_INLINE void solve_slivers(Index s) {
     solve<R>(s, 0, {0, panel_.width});
@@ -108,14 +113,15 @@ class PanelFactor {
   HWY_NOINLINE void solve(Index group, int r, Range columns) {
     const Panel<T> panel = panel_;
     T* const factor = panel.sliver(group + r);
-    T* const scaled = scaled_.sliver(r);
+    T* const scaled = desk_.scaled(r);
     in_groups<kTileColumns<T>>(columns, [&]<int C>(Index j) SYMPLAN_LAMBDA {
+      desk_.fetch_some();
       const T* const rows = panel.row(j);
       Tile<T, R, C> tile;
       tile.read(factor + j * W, panel.sliver_step());
       tile.subtract_product(scaled, rows, j);
       tile.substitute([&](int i, int c) SYMPLAN_LAMBDA { return rows[(j + c) * W + i]; },
-                      reciprocals_ + j, scaled + j * Scaled<T>::kColumnStep, factor + j * W,
+                      reciprocals_ + j, scaled + j * Desk<T>::kColumnStep, factor + j * W,
                       panel.sliver_step());
     });
   }
@@ -125,7 +131,7 @@ class PanelFactor {
     if (r > 0) solve<1>(group, r, {column_of(group), first});
     const Range columns{first, first + panel_.columns_in(group + r)};
     in_groups<kTileColumns<T>>(columns, [&]<int C>(Index j) SYMPLAN_LAMBDA {
-      factor_diagonal<C>(panel_.sliver(group + r), scaled_.sliver(r), j);
+      factor_diagonal<C>(panel_.sliver(group + r), desk_.scaled(r), j);
     });
   }
 
@@ -156,25 +162,25 @@ class PanelFactor {
       }
     }
     tile.substitute([&](int i, int c) SYMPLAN_LAMBDA { return square[i][c]; }, reciprocals,
-                    scaled + j * Scaled<T>::kColumnStep, factor + j * W, 0);
+                    scaled + j * Desk<T>::kColumnStep, factor + j * W, 0);
   }
 
   Panel<T> panel_;
   T* reciprocals_;
   Pivots pivots_;
-  Scaled<T>& scaled_;
+  Desk<T>& desk_;
 };
 
-/// Makes L D again for R finished slivers.
+// Makes L D again for R finished slivers.
 template <int R, class T>
-HWY_INLINE void scale_slivers(Panel<T> panel, Index s, const T* pivots, Scaled<T>& scaled) {
+HWY_INLINE void scale_slivers(Panel<T> panel, Index s, const T* pivots, Desk<T>& desk) {
   constexpr Offset W = kLanes<T>;
   const T* const factor = panel.sliver(s);
   for (Index p = 0; p < panel.width; ++p) {
     const Vector<T> pivot = splat(pivots[p]);
     SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {
       store(hn::Mul(load(factor + r * panel.sliver_step() + p * W), pivot),
-            scaled.sliver(r) + p * Scaled<T>::kColumnStep);
+            desk.scaled(r) + p * Desk<T>::kColumnStep);
     }
   }
 }
@@ -191,11 +197,12 @@ HWY_INLINE void subtract_block(const Target& target, Index s, Index t, const T* 
     T* const out = target.block(s, t) + lane * column_step;
     Tile<T, R, C> tile;
     tile.clear();
-    SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
-      __builtin_prefetch(out + c * column_step);
-      __builtin_prefetch(out + c * column_step + (R - 1) * sliver_step);
-      if (R == 3 && std::is_same_v<Target, Panel<T>>) __builtin_prefetch(out + c * column_step + sliver_step);
-    }
+    tile.for_each([&](Vector<T>&, int r, int c) SYMPLAN_LAMBDA {
+      // Neighbouring vectors may share a cache line.
+      const int along_memory = std::is_same_v<Target, Panel<T>> ? c : r;
+      if (along_memory % kVectorsPerLine<T> == 0)
+        __builtin_prefetch(out + r * sliver_step + c * column_step);
+    });
     tile.subtract_product(scaled, panel.sliver(t) + lane, panel.width);
     tile.for_each([&](Vector<T>& v, int r, int c) SYMPLAN_LAMBDA {
       T* const cell = out + r * sliver_step + c * column_step;
@@ -204,18 +211,33 @@ HWY_INLINE void subtract_block(const Target& target, Index s, Index t, const T* 
   });
 }
 
-/// Subtracts (L D) L^T from the target's slivers s to s + R - 1, whose L D is in `scaled`, in the
+/// Subtracts (L D) L^T from the target's slivers s to s + R - 1, whose L D is on the desk, in the
 /// columns that mirror the slivers `columns`, as far as the diagonal.
 template <int R, Write Mode, class T, class Target>
-HWY_NOINLINE void subtract_from(const Target target, Index s, Range columns, Scaled<T>& scaled,
-                                const Panel<T> panel, Upcoming upcoming = {}) {
+HWY_NOINLINE void subtract_from(const Target target, Index s, Range columns, Desk<T>& desk,
+                                const Panel<T> panel, Upcoming next_slivers = {}) {
   for (Index t = columns.begin; t < std::min(columns.end, s + 1); ++t) {
-    upcoming.template fetch<6>();
-    subtract_block<R, Mode>(target, s, t, scaled.sliver(0), panel);
+    next_slivers.template fetch<6>();
+    desk.fetch_some();
+    subtract_block<R, Mode>(target, s, t, desk.scaled(0), panel);
   }
   if (columns.end <= s) return;
-  if constexpr (R > 1) subtract_block<R - 1, Mode>(target, s + 1, s + 1, scaled.sliver(1), panel);
-  if constexpr (R > 2) subtract_block<R - 2, Mode>(target, s + 2, s + 2, scaled.sliver(2), panel);
+  if constexpr (R > 1) subtract_block<R - 1, Mode>(target, s + 1, s + 1, desk.scaled(1), panel);
+  if constexpr (R > 2) subtract_block<R - 2, Mode>(target, s + 2, s + 2, desk.scaled(2), panel);
+}
+
+/// The same for any slivers of a finished panel.
+template <Write Mode, class T, class Target>
+HWY_INLINE void subtract_panel(const Target& target, Range rows, Range columns, Panel<T> panel,
+                               const T* reciprocals, Desk<T>& desk) {
+  T pivots[symbolic::kLargestTile];
+  for (Index p = 0; p < panel.width; ++p) pivots[p] = 1 / reciprocals[p];
+  in_groups<kTileSlivers>(rows, [&]<int R>(Index s) SYMPLAN_LAMBDA {
+    scale_slivers<R>(panel, s, pivots, desk);
+    const Index next = std::min(kTileSlivers, rows.end - s - R);
+    subtract_from<R, Mode>(target, s, columns, desk, panel,
+                           Upcoming(panel.sliver(s + R), next * panel.sliver_step()));
+  });
 }
 
 }  // namespace symplan::numeric::HWY_NAMESPACE

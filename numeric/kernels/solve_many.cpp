@@ -3,19 +3,21 @@
 #define HWY_TARGET_INCLUDE "numeric/kernels/solve_many.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numeric/kernels/column_moves-inl.hpp"
 #include "numeric/kernels/entry_points-inl.hpp"
 #include "numeric/kernels/solve_steps-inl.hpp"
+#include "numeric/kernels/upcoming-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
 namespace {
 
 template <class T, int Vectors>
-struct ManyColumns {
+struct ManyColumns : ColumnMoves<T, Vectors * kLanes<T>> {
   static constexpr int W = kLanes<T>;
-  // The unknowns that are summed in registers at once. They lie in one sliver.
-  static constexpr int kGroup = std::min({W, 4, kRegisters / 2 / Vectors});
-  static constexpr int kRowsPerMove = 8;
+  // The unknowns that are summed in registers at once.
+  static constexpr int kGroup = std::min(4, (kRegisters - 4) / Vectors);
+  static constexpr Offset kAhead = 2048 / sizeof(T);
 
   struct Row {
     static constexpr Offset kWidth = Vectors * W;
@@ -46,28 +48,10 @@ struct ManyColumns {
     }
   };
 
-  // Whole cache lines move at both ends: a few rows of each column, and every column of each row.
-  static void load_rows(const SolveContext<T>& context, Range rows) {
-    const MatrixView<const T> b = context.b;
-    for_each_row_group(context, rows, [&]<int R>(Index first, T* const(&places)[R]) SYMPLAN_LAMBDA {
-      for (Offset column = 0; column < b.columns(); ++column) {
-        SYMPLAN_UNROLL for (int r = 0; r < R; ++r) places[r][column] = b(first + r, column);
-      }
-      for (Offset column = b.columns(); column < Row::kWidth; ++column) {
-        SYMPLAN_UNROLL for (int r = 0; r < R; ++r) places[r][column] = 0;
-      }
-    });
-  }
-
-  static void load_pivots(const SolveContext<T>& /*context*/, Range /*pivots*/, T* /*area*/) {}
-
-  static void store_rows(const SolveContext<T>& context, Range rows) {
-    const MatrixView<T> x = context.x;
-    for_each_row_group(context, rows, [&]<int R>(Index first, T* const(&places)[R]) SYMPLAN_LAMBDA {
-      for (Offset column = 0; column < x.columns(); ++column) {
-        SYMPLAN_UNROLL for (int r = 0; r < R; ++r) x(first + r, column) = places[r][column];
-      }
-    });
+  // The rows are already there, but far from the processor, and will be used in no order.
+  static void load_pivots(const SolveContext<T>& /*context*/, Range pivots, T* area) {
+    for (Offset at = 0; at < pivots.size() * Row::kWidth; at += kCacheLine / sizeof(T))
+      __builtin_prefetch(area + at, 0, 2);
   }
 
   static void scale(T* unknowns, const T* factors, Index count) {
@@ -90,8 +74,8 @@ struct ManyColumns {
   static HWY_NOINLINE void forward_square(Panel<const T> panel, T* y) {
     in_groups<kGroup>({0, panel.width}, [&]<int G>(Index j) SYMPLAN_LAMBDA {
       Group<G> group(y, AdjacentRows{0}, j);
-      group.subtract_product(panel.row(j), j, y);
-      group.finish_forward(panel.row(j) + j * W);
+      group.subtract_product(panel, j, j, y);
+      group.finish_forward(panel, j);
       group.write(y, AdjacentRows{0}, j);
     });
   }
@@ -101,7 +85,7 @@ struct ManyColumns {
                                       T* area) {
     in_groups<kGroup>({0, count}, [&]<int G>(Index i) SYMPLAN_LAMBDA {
       Group<G> group(area, rows, i);
-      group.subtract_product(panel.row(i), panel.width, y);
+      group.subtract_product(panel, i, panel.width, y);
       group.write(area, rows, i);
     });
   }
@@ -109,8 +93,9 @@ struct ManyColumns {
   static HWY_NOINLINE void backward_square(Panel<const T> panel, T* y) {
     in_groups_reversed<kGroup>({0, panel.width}, [&]<int G>(Index j) SYMPLAN_LAMBDA {
       Group<G> group(y, AdjacentRows{0}, j);
-      if (G == kGroup) group.subtract_transposed(panel, j, {j + G, panel.width}, AdjacentRows{0}, y);
-      group.finish_backward(panel.row(j) + j * W);
+      if (G == kGroup)
+        group.subtract_transposed(panel, j, {j + G, panel.width}, AdjacentRows{0}, y);
+      group.finish_backward(panel, j);
       group.write(y, AdjacentRows{0}, j);
     });
   }
@@ -118,34 +103,18 @@ struct ManyColumns {
   template <class Rows>
   static HWY_INLINE void backward_rows(Panel<const T> panel, Index count, Rows rows, T* y,
                                        const T* area) {
+    // Columns cut across the memory of a panel, so the one before it is fetched meanwhile.
+    const Offset cells = Offset{panel.width} * (count + panel.width);
+    Upcoming upcoming(panel.cells - cells - kAhead, cells + kAhead);
     in_groups_reversed<kGroup>({0, panel.width}, [&]<int G>(Index j) SYMPLAN_LAMBDA {
       Group<G> group(y, AdjacentRows{0}, j);
-      group.subtract_transposed(panel, j, {0, count}, rows, area);
+      group.subtract_transposed(panel, j, {0, count}, rows, area, &upcoming);
       group.write(y, AdjacentRows{0}, j);
     });
   }
 
  private:
-  template <class Move>
-  static HWY_INLINE void for_each_row_group(const SolveContext<T>& context, Range rows,
-                                            const Move& move) {
-    const Index* const place_of = context.maps.place_of_unknown.data();
-    const auto group = [&]<int R>(Index first) SYMPLAN_LAMBDA {
-      T* places[R];
-      SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {
-        places[r] = context.areas + place_of[first + r] * Row::kWidth;
-        const T* const later = context.areas + place_of[std::min(first + r + 2 * R, rows.end - 1)] * Row::kWidth;
-        __builtin_prefetch(later);
-        __builtin_prefetch(later + Row::kWidth - 1);
-      }
-      move.template operator()<R>(first, places);
-    };
-    Index first = rows.begin;
-    for (; first + kRowsPerMove <= rows.end; first += kRowsPerMove)
-      group.template operator()<kRowsPerMove>(first);
-    for (; first < rows.end; ++first) group.template operator()<1>(first);
-  }
-
+  // G unknowns, in registers.
   template <int G>
   class Group {
    public:
@@ -163,49 +132,60 @@ struct ManyColumns {
       }
     }
 
-    // Subtracts G rows of L times y.
-    HWY_INLINE void subtract_product(const T* rows, Index depth, const T* y) {
-#pragma GCC unroll 2
-      for (const T* const end = rows + depth * W; rows != end; rows += W, y += Row::kWidth) {
-        __builtin_prefetch(rows + 256);
-        subtract(rows, 1, Row::at(y));
+    // Subtracts the first columns of rows i to i + G - 1 of L, times y.
+    HWY_INLINE void subtract_product(Panel<const T> panel, Index i, Index columns, const T* y) {
+      const T* rows[G];
+      SYMPLAN_UNROLL for (int g = 0; g < G; ++g) rows[g] = panel.row(i + g);
+      const T* const ahead = rows[G - 1] + std::max(kAhead, panel.sliver_step());
+      for (Offset at = 0; at < columns * W; at += W) {
+        __builtin_prefetch(ahead + at);
+        subtract([&](int g) SYMPLAN_LAMBDA { return rows[g][at]; }, y + at * Vectors);
       }
     }
 
     // Subtracts columns j to j + G - 1 of some rows of L, transposed, times those rows' unknowns.
     template <class Rows>
     HWY_INLINE void subtract_transposed(Panel<const T> panel, Index j, Range range, Rows rows,
-                                        const T* area) {
-      // Runs of kGroup rows lie in one sliver, and the last reaches into its padding of zeros.
-      for (Offset i = range.begin; i < range.end; i += kGroup) {
-        const T* const factors = panel.row(i) + j * W;
-        __builtin_prefetch(factors - 2 * G * W);
-        SYMPLAN_UNROLL for (int g = 0; g < kGroup; ++g) {
-          subtract(factors + g, W, Row::at(area + rows[i + g] * Row::kWidth));
-        }
+                                        const T* area, Upcoming* upcoming = nullptr) {
+      const auto take = [&](const T* row, Offset i) SYMPLAN_LAMBDA {
+        subtract([&](int g) SYMPLAN_LAMBDA { return row[g * W]; }, area + rows[i] * Row::kWidth);
+      };
+      Offset i = range.begin;
+      for (; i < range.end && i % W != 0; ++i) take(panel.row(i) + j * W, i);
+      const T* sliver = panel.row(i) + j * W;
+      for (; i + W <= range.end; i += W, sliver += panel.sliver_step()) {
+        if (upcoming != nullptr) upcoming->fetch<divide_up<int>(G * W * sizeof(T), kCacheLine)>();
+#pragma GCC unroll 4
+        for (int lane = 0; lane < W; ++lane) take(sliver + lane, i + lane);
       }
+#pragma GCC unroll 1
+      for (; i < range.end; ++i, ++sliver) take(sliver, i);
     }
 
-    HWY_INLINE void finish_forward(const T* square) {
+    HWY_INLINE void finish_forward(Panel<const T> panel, Index j) {
       SYMPLAN_UNROLL for (int c = 0; c < G; ++c) {
         SYMPLAN_UNROLL for (int i = c + 1; i < G; ++i) {
-          unknowns_[i] = unknowns_[i].minus(square[c * W + i], unknowns_[c]);
+          unknowns_[i] = unknowns_[i].minus(panel.row(j + i)[(j + c) * W], unknowns_[c]);
         }
       }
     }
 
-    HWY_INLINE void finish_backward(const T* square) {
+    HWY_INLINE void finish_backward(Panel<const T> panel, Index j) {
       SYMPLAN_UNROLL for (int i = G - 1; i > 0; --i) {
         SYMPLAN_UNROLL for (int c = i - 1; c >= 0; --c) {
-          unknowns_[c] = unknowns_[c].minus(square[c * W + i], unknowns_[i]);
+          unknowns_[c] = unknowns_[c].minus(panel.row(j + i)[(j + c) * W], unknowns_[i]);
         }
       }
     }
 
    private:
-    HWY_INLINE void subtract(const T* factors, int step, const Row& known) {
-      SYMPLAN_UNROLL for (int g = 0; g < G; ++g) {
-        unknowns_[g] = unknowns_[g].minus(factors[g * step], known);
+    template <class Factor>
+    HWY_INLINE void subtract(const Factor& factor, const T* known) {
+      SYMPLAN_UNROLL for (int v = 0; v < Vectors; ++v) {
+        const Vector<T> part = load(known + v * W);
+        SYMPLAN_UNROLL for (int g = 0; g < G; ++g) {
+          unknowns_[g].parts[v] = hn::NegMulAdd(splat(factor(g)), part, unknowns_[g].parts[v]);
+        }
       }
     }
 

@@ -10,20 +10,14 @@ HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
 namespace {
 
-#ifndef AHEAD
-#define AHEAD 1024
-#endif
-#ifndef NARROW
-#define NARROW 8
-#endif
 template <class T>
 struct OneColumn {
   static constexpr int W = kLanes<T>;
   // Up to this width, a front's unknowns stay in registers.
-  static constexpr int kNarrow = NARROW;
+  static constexpr int kNarrow = 8;
   static constexpr int kSliversAtOnce = 4;
-  static constexpr Offset kAhead = AHEAD / sizeof(T);
-  static constexpr int kVectorsPerLine = std::max<int>(1, kCacheLine / sizeof(Vector<T>));
+  // L is read once, in a straight line, and is fetched this far ahead.
+  static constexpr Offset kAhead = 1024 / sizeof(T);
 
   struct Row {
     static constexpr int kWidth = 1;
@@ -38,15 +32,18 @@ struct OneColumn {
   };
 
   // Each cluster fetches its own entries of b, for threads would fight over scattered writes.
-  static void load_rows(const SolveContext<T>& /*context*/, Range /*rows*/) {}
+  static bool load_rows(const SolveContext<T>& context, Range rows) {
+    return all_finite(context.b.data() + rows.begin, rows.size());
+  }
 
   static void load_pivots(const SolveContext<T>& context, Range pivots, T* area) {
     copy_listed(context.b.data(), slice(context.maps.unknowns, pivots), area);
   }
 
-  static void store_rows(const SolveContext<T>& context, Range rows) {
-    copy_listed(context.areas, slice(context.maps.place_of_unknown, rows),
-                context.x.data() + rows.begin);
+  static bool store_rows(const SolveContext<T>& context, Range rows) {
+    T* const x = context.x.data() + rows.begin;
+    copy_listed(context.areas, slice(context.maps.place_of_unknown, rows), x);
+    return all_finite(x, rows.size());
   }
 
   static void scale(T* HWY_RESTRICT unknowns, const T* HWY_RESTRICT factors, Index count) {
@@ -103,6 +100,12 @@ struct OneColumn {
   }
 
  private:
+  template <int Vectors>
+  static HWY_INLINE void prefetch(const T* first) {
+    SYMPLAN_UNROLL for (int v = 0; v < Vectors; v += kVectorsPerLine<T>)
+        __builtin_prefetch(first + v * W);
+  }
+
   static HWY_INLINE void copy_listed(const T* from, std::span<const Index> places, T* to) {
 #pragma GCC unroll 4
     for (const Index place : places) *to++ = from[place];
@@ -111,7 +114,8 @@ struct OneColumn {
   static HWY_INLINE void subtract(Vector<T> sums, ListedRows rows, Index first, T* area) {
     alignas(kCacheLine) T lanes[W];
     store(sums, lanes);
-    SYMPLAN_UNROLL for (int lane = 0; lane < W; ++lane) area[rows[Offset{first} + lane]] -= lanes[lane];
+    SYMPLAN_UNROLL for (int lane = 0; lane < W; ++lane) area[rows[Offset{first} + lane]] -=
+        lanes[lane];
   }
 
   static HWY_INLINE void subtract(Vector<T> sums, AdjacentRows rows, Index first, T* area) {
@@ -120,7 +124,8 @@ struct OneColumn {
 
   static HWY_INLINE Vector<T> fetch(ListedRows rows, Index first, const T* area) {
     alignas(kCacheLine) T lanes[W];
-    SYMPLAN_UNROLL for (int lane = 0; lane < W; ++lane) lanes[lane] = area[rows[Offset{first} + lane]];
+    SYMPLAN_UNROLL for (int lane = 0; lane < W; ++lane) lanes[lane] =
+        area[rows[Offset{first} + lane]];
     return load(lanes);
   }
 
@@ -134,17 +139,15 @@ struct OneColumn {
     Vector<T> sums[4] = {zeros<T>(), zeros<T>(), zeros<T>(), zeros<T>()};
     const T* const end = y + depth;
     for (; end - y >= 4; y += 4, sliver += 4 * W) {
+      prefetch<4>(sliver + kAhead);
       SYMPLAN_UNROLL for (int p = 0; p < 4; ++p) {
-        if (AHEAD && p % kVectorsPerLine == 0) __builtin_prefetch(sliver + p * W + kAhead);
         sums[p] = hn::MulAdd(load(sliver + p * W), splat(y[p]), sums[p]);
       }
     }
     if constexpr (Unit % 4 != 0) {
+      prefetch<3>(sliver + kAhead);
       SYMPLAN_UNROLL for (int p = 0; p < 3; ++p) {
-        if (p < end - y) {
-          if (AHEAD && p % kVectorsPerLine == 0) __builtin_prefetch(sliver + p * W + kAhead);
-          sums[p] = hn::MulAdd(load(sliver + p * W), splat(y[p]), sums[p]);
-        }
+        if (p < end - y) sums[p] = hn::MulAdd(load(sliver + p * W), splat(y[p]), sums[p]);
       }
     }
     return hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]));
@@ -177,10 +180,10 @@ struct OneColumn {
     SYMPLAN_UNROLL for (int c = 1; c < K; ++c) y[c] = known[c];
 
     const T* sliver = cells + round_up(K, W) * K;
-    if (AHEAD) { constexpr int Q = round_up(K, W) * K / W; SYMPLAN_UNROLL for (int c = 0; c < Q; c += kVectorsPerLine) __builtin_prefetch(cells + c * W + kAhead); }
+    prefetch<divide_up(K, W) * K>(cells + kAhead);
     for (Index row = 0; row < count; row += W, sliver += K * W) {
       Vector<T> sum = hn::Mul(load(sliver), splat(known[0]));
-      if (AHEAD) { SYMPLAN_UNROLL for (int c = 0; c < K; c += kVectorsPerLine) __builtin_prefetch(sliver + c * W + kAhead); }
+      prefetch<K>(sliver + kAhead);
       SYMPLAN_UNROLL for (int c = 1; c < K; ++c) {
         sum = hn::MulAdd(load(sliver + c * W), splat(known[c]), sum);
       }
@@ -196,12 +199,12 @@ struct OneColumn {
     for (Index row = round_up(count, W) - W; row >= 0; row -= W) {
       const T* const sliver = cells + (round_up(K, W) + row) * K;
       const Vector<T> known = fetch(rows, row, area);
-      if (AHEAD) { SYMPLAN_UNROLL for (int c = 0; c < K; c += kVectorsPerLine) __builtin_prefetch(sliver + c * W - kAhead); }
+      prefetch<K>(sliver - kAhead);
       SYMPLAN_UNROLL for (int c = 0; c < K; ++c) {
         sums[c] = hn::MulAdd(load(sliver + c * W), known, sums[c]);
       }
     }
-    if (AHEAD) { constexpr int Q = round_up(K, W) * K / W; SYMPLAN_UNROLL for (int c = 0; c < Q; c += kVectorsPerLine) __builtin_prefetch(cells + c * W - kAhead); }
+    prefetch<divide_up(K, W) * K>(cells - kAhead);
     T rest[K];
     SYMPLAN_UNROLL for (int c = 0; c < K; ++c) rest[c] = y[c] - sum_of_lanes<T>(sums[c]);
     backward_triangle<K>({cells, K}, rest);
@@ -246,7 +249,7 @@ struct OneColumn {
 #pragma GCC unroll 2
       for (Offset p = width - 1; p >= 0; --p) {
         Vector<T> sum = load(lanes_[p]);
-        if (AHEAD) { SYMPLAN_UNROLL for (int r = 0; r < R; r += kVectorsPerLine) __builtin_prefetch(ahead - r * W); ahead -= R * W; }
+        prefetch<R>(ahead -= R * W);
         SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {
           sum = hn::MulAdd(load(sliver + r * step + p * W), known[r], sum);
         }

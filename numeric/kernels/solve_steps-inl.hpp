@@ -72,20 +72,12 @@ class SolveStepRunner {
     return context_.cells + segment().start + 2 * cluster_.pivots.size();
   }
 
-  bool are_finite(MatrixView<const T> columns) const {
-    for (Offset column = 0; column < columns.columns(); ++column)
-      if (!all_finite(&columns(step_.rows.begin, column), step_.rows.size())) return false;
-    return true;
-  }
-
   void load_rows() {
-    Columns::load_rows(context_, step_.rows);
-    if (!are_finite(context_.b)) context_.faults.b_not_finite = true;
+    if (!Columns::load_rows(context_, step_.rows)) context_.faults.b_not_finite = true;
   }
 
   void store_rows() {
-    Columns::store_rows(context_, step_.rows);
-    if (!are_finite(context_.x)) context_.faults.x_not_finite = true;
+    if (!Columns::store_rows(context_, step_.rows)) context_.faults.x_not_finite = true;
   }
 
   void forward() {

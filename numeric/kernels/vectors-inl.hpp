@@ -39,6 +39,8 @@ constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
 
 constexpr int kRegisters = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 32 : 16;
 constexpr int kCacheLine = 64;
+template <class T>
+constexpr int kVectorsPerLine = kCacheLine / sizeof(T) / kLanes<T>;
 
 template <class T>
 HWY_INLINE Vector<T> load(const T* from) {
@@ -106,38 +108,31 @@ HWY_INLINE void in_groups_reversed(Range range, const Work& work) {
   while (first > range.begin) work.template operator()<Size>(first -= Size);
 }
 
-/// x - x is 0 for a finite x and NaN for any other.
+/// Passes values through, and notes whether all are finite: x - x is then 0, and otherwise NaN.
 template <class T>
-HWY_INLINE bool all_finite(const T* values, Offset count) {
-  Vector<T> lanes = zeros<T>();
-  Offset at = 0;
-  for (; at + kLanes<T> <= count; at += kLanes<T>)
-    lanes = hn::Or(lanes, hn::Sub(load(values + at), load(values + at)));
-  T sum = sum_of_lanes<T>(lanes);
-  for (; at < count; ++at) sum += values[at] * 0;
-  return sum == 0;
-}
-
-/// Memory that is wanted soon, fetched a little at a time while arithmetic hides the wait.
-class Upcoming {
+class FiniteCheck {
  public:
-  Upcoming() = default;
-  template <class T>
-  Upcoming(const T* begin, Offset count)
-      : next_(reinterpret_cast<const char*>(begin)),
-        end_(reinterpret_cast<const char*>(begin + count)) {}
+  HWY_INLINE FiniteCheck() : differences_(zeros<T>()) {}
 
-  template <int Lines>
-  HWY_INLINE void fetch() {
-    if (next_ >= end_) return;
-    SYMPLAN_UNROLL for (int line = 0; line < Lines; ++line, next_ += kCacheLine)
-      __builtin_prefetch(next_, 0, 2);
+  HWY_INLINE Vector<T> operator()(Vector<T> values) {
+    differences_ = hn::Or(differences_, hn::Sub(values, values));
+    return values;
   }
+  HWY_INLINE T scalar(T value) { return hn::GetLane((*this)(splat(value))); }
+  HWY_INLINE bool passed() const { return sum_of_lanes<T>(differences_) == 0; }
 
  private:
-  const char* next_ = nullptr;
-  const char* end_ = nullptr;
+  Vector<T> differences_;
 };
+
+template <class T>
+HWY_INLINE bool all_finite(const T* values, Offset count) {
+  FiniteCheck<T> check;
+  Offset at = 0;
+  for (; at + kLanes<T> <= count; at += kLanes<T>) check(load(values + at));
+  for (; at < count; ++at) check.scalar(values[at]);
+  return check.passed();
+}
 
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -7,12 +7,10 @@
 namespace symplan::cli {
 
 const std::map<std::string, Ordering>& orderings_by_name() {
-  static const std::map<std::string, Ordering> orderings{{"auto", Ordering::automatic},
-                                                         {"amd", Ordering::amd},
-                                                         {"metis", Ordering::metis},
-{"min-fill", Ordering::min_fill},
-{"dissection", Ordering::dissection},
-                                                         {"natural", Ordering::natural}};
+  static const std::map<std::string, Ordering> orderings{
+      {"auto", Ordering::automatic},        {"amd", Ordering::amd},
+      {"metis", Ordering::metis},           {"min-fill", Ordering::min_fill},
+      {"dissection", Ordering::dissection}, {"natural", Ordering::natural}};
   return orderings;
 }
 

@@ -20,10 +20,10 @@ struct Completion {
 
 constexpr Completion kUsualCompletion{1, 3, Greed::root_fill};
 constexpr std::array kOtherCompletions{
-    Completion{1, 0, Greed::root_fill}, Completion{1, 5, Greed::root_fill},
-    Completion{3, 3, Greed::root_fill}, Completion{1, 99, Greed::root_fill},
+    Completion{1, 0, Greed::root_fill},  Completion{1, 5, Greed::root_fill},
+    Completion{3, 3, Greed::root_fill},  Completion{1, 99, Greed::root_fill},
     Completion{3, 99, Greed::mean_fill}, Completion{1, 4, Greed::degree},
-    Completion{2, 6, Greed::degree},    Completion{5, 4, Greed::mean_fill}};
+    Completion{2, 6, Greed::degree},     Completion{5, 4, Greed::mean_fill}};
 
 // The share of the predicted time that each further effort is expected to save.
 constexpr double kGainOfDissection = 0.45;
@@ -32,12 +32,14 @@ constexpr double kGainOfRepeat = 0.03;
 // No variant of a method makes up for more than this factor.
 constexpr double kHopeless = 1.3;
 constexpr int kThoroughTries = 4;
+constexpr std::uint32_t kMostDissections = 3;
 constexpr double kVerticesPerThread = 500;
 
 ChosenOrdering from_library(const Graph& graph, Ordering method) {
-  return {method, eliminate(graph, method == Ordering::amd     ? amd_ordering(graph)
-                                   : method == Ordering::metis ? metis_ordering(graph)
-                                                               : identity_permutation(graph.size()))};
+  return {method,
+          eliminate(graph, method == Ordering::amd     ? amd_ordering(graph)
+                           : method == Ordering::metis ? metis_ordering(graph)
+                                                       : identity_permutation(graph.size()))};
 }
 
 // Tries orderings for as long as the time that they may save exceeds the time that they take.
@@ -49,7 +51,8 @@ class Contest {
   ChosenOrdering run() {
     const bool greedy = options_.ordering != Ordering::dissection;
     const bool dissect = options_.ordering != Ordering::min_fill;
-    const double greedy_cost = greedy ? enter(1, [&](int) { return min_fill(Greed::root_fill); }) : 0;
+    const double greedy_cost =
+        greedy ? enter(1, [&](int) { return min_fill(Greed::root_fill); }) : 0;
     if (dissect && (!greedy || is_worth(dissection_price(1), kGainOfDissection))) try_dissections();
     if (greedy && greedy_cost < kHopeless * best_cost_ && is_worth(greedy_price(), kGainOfVariant))
       enter(kOtherGreeds.size(), [&](int variant) { return min_fill(kOtherGreeds[variant]); });
@@ -70,7 +73,8 @@ class Contest {
 
   double dissection_price(int tries) const {
     const WeightedGraph& graph = compressed_.graph();
-    return tries * cost::dissection(graph.size(), std::ssize(graph.neighbours.items)) + greedy_price();
+    return tries * cost::dissection(graph.size(), std::ssize(graph.neighbours.items)) +
+           greedy_price();
   }
 
   ChosenOrdering ordered(Ordering method, std::span<const Index> stages, Greed greed) const {
@@ -87,12 +91,12 @@ class Contest {
   double enter(std::size_t count, Make make) {
     std::vector<ChosenOrdering> candidates(count);
     std::vector<double> costs(count);
-    const int workers = count > 1 ? usable_threads(graph_.size() / kVerticesPerThread, options_.threads) : 1;
+    const int workers =
+        count > 1 ? usable_threads(graph_.size() / kVerticesPerThread, options_.threads) : 1;
     for_each_index(count_of(candidates), workers, [&](Index index) {
       candidates[index] = make(index);
       costs[index] = find_supernodes(candidates[index].tree, {}).cost();
     });
-    if (KNOB("SHOW", 0)) { for (double c : costs) printf(" %.3f", c / std::min(best_cost_, costs[0])); printf(" |"); }
     const auto least = std::min_element(costs.begin(), costs.end());
     if (*least < best_cost_) {
       best_cost_ = *least;
@@ -102,8 +106,9 @@ class Contest {
   }
 
   void try_dissections() {
-    for (std::uint32_t seed = 0; seed < KNOB("SEEDS", 3); ++seed) {
-      const bool thorough = best_cost_ < kUnset && is_worth(dissection_price(kThoroughTries), kGainOfRepeat);
+    for (std::uint32_t seed = 0; seed < kMostDissections; ++seed) {
+      const bool thorough =
+          best_cost_ < kUnset && is_worth(dissection_price(kThoroughTries), kGainOfRepeat);
       if (seed > 0 && !thorough) return;
       const Dissection dissection(compressed_.graph(), {thorough ? kThoroughTries : 1, seed},
                                   options_.threads);

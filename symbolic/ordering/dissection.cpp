@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "symbolic/cost_model.hpp"
 #include "symbolic/ordering/separator.hpp"
 #include "symbolic/threads.hpp"
 
@@ -13,7 +12,7 @@ namespace {
 // Unequal cuts could go on for as many levels as there are vertices.
 constexpr int kDeepest = 40;
 // The greedy ordering is as good on anything smaller.
-#define kSmallestSplit KNOB("SMALL", 40)
+constexpr Index kSmallestSplit = 40;
 constexpr double kVerticesPerThread = 500;
 
 struct Domain {
@@ -36,7 +35,8 @@ std::vector<Domain> split(std::vector<Domain> domains, Index first_part,
   for_each_index(count_of(cuts), workers, [&](Index attempt) {
     const WeightedGraph& graph = domains[attempt / effort.tries].graph;
     if (graph.size() >= kSmallestSplit)
-      cuts[attempt] = find_separator(graph, effort.seed * 1000003 + first_part * effort.tries + attempt);
+      cuts[attempt] =
+          find_separator(graph, effort.seed * 1000003 + first_part * effort.tries + attempt);
   });
 
   std::vector<Domain> halves(2 * domains.size());
@@ -45,8 +45,9 @@ std::vector<Domain> split(std::vector<Domain> domains, Index first_part,
     const auto first = cuts.begin() + index * effort.tries;
     Cut& cut = *std::min_element(first, first + effort.tries, is_better);
     if (std::isinf(cut.weights.badness())) return;
-    if (domain.graph.size() > KNOB("FLOWMIN", 0)) refine_by_flow(domain.graph, cut);
-    for (const Side side : {0, 1}) halves[2 * index + side] = side_of(domain, cut, side, first_part + index);
+    refine_by_flow(domain.graph, cut);
+    for (const Side side : {0, 1})
+      halves[2 * index + side] = side_of(domain, cut, side, first_part + index);
   });
   std::erase_if(halves, [](const Domain& half) { return half.vertices.empty(); });
   return halves;

@@ -26,13 +26,15 @@ class QuotientGraph {
       node.start = graph.neighbours.starts[vertex];
       node.length = graph.neighbours.length(vertex);
       node.weight = graph.weights[vertex];
-      for (const Index neighbour : graph.neighbours[vertex]) node.degree += graph.weights[neighbour];
+      for (const Index neighbour : graph.neighbours[vertex])
+        node.degree += graph.weights[neighbour];
     }
     order_.reserve(graph.size());
   }
 
   std::vector<Index> eliminate_all() {
-    const Index stages = stages_.empty() ? 0 : *std::max_element(stages_.begin(), stages_.end()) + 1;
+    const Index stages =
+        stages_.empty() ? 0 : *std::max_element(stages_.begin(), stages_.end()) + 1;
     const Lists<Index> members = members_of(stages_, stages);
     for (stage_ = 0; stage_ < stages; ++stage_) {
       for (const Index vertex : members[stage_])
@@ -61,7 +63,9 @@ class QuotientGraph {
 
   static constexpr Index kAbsorbed = -1;
 
-  std::span<Index> list(const Node& node) { return {lists_.data() + node.start, static_cast<std::size_t>(node.length)}; }
+  std::span<Index> list(const Node& node) {
+    return {lists_.data() + node.start, static_cast<std::size_t>(node.length)};
+  }
 
   float score(const Node& variable) const {
     const auto degree = static_cast<float>(variable.degree);
@@ -122,7 +126,8 @@ class QuotientGraph {
       for (const Index other : list(node).first(node.elements)) {
         Node& element = nodes_[other];
         if (element.visit == kAbsorbed) continue;
-        element.outside = (element.visit == clock_ ? element.outside : element.degree) + node.weight;
+        element.outside =
+            (element.visit == clock_ ? element.outside : element.degree) + node.weight;
         element.visit = clock_;
       }
     }
@@ -177,7 +182,8 @@ class QuotientGraph {
 
       Index& slot = slots_[sum & (slots - 1)];
       Index twin = slot;
-      while (twin != kNone && !(fingerprints_[twin].sum == sum && are_twins(members_[twin], variable)))
+      while (twin != kNone &&
+             !(fingerprints_[twin].sum == sum && are_twins(members_[twin], variable)))
         twin = fingerprints_[twin].earlier;
       if (twin == kNone)
         fingerprints_[place] = {sum, std::exchange(slot, place)};
@@ -199,7 +205,8 @@ class QuotientGraph {
     marks_.resize(nodes_.size());
     ++mark_;
     for (const Index item : mine) marks_[item] = mark_;
-    return std::all_of(theirs.begin(), theirs.end(), [&](Index item) { return marks_[item] == mark_; });
+    return std::all_of(theirs.begin(), theirs.end(),
+                       [&](Index item) { return marks_[item] == mark_; });
   }
 
   void rescore_members(Index pivot) {

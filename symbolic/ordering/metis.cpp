@@ -21,14 +21,16 @@ static_assert(std::is_same_v<idx_t, Index>, "METIS must be built with 32-bit ind
 class BorrowedProcessState {
  public:
   BorrowedProcessState() : callers_generator_(initstate(1, generator_.data(), generator_.size())) {
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], nullptr, &handlers_[i]);
+    for (std::size_t i = 0; i < kSignals.size(); ++i)
+      sigaction(kSignals[i], nullptr, &handlers_[i]);
   }
 
   BorrowedProcessState(const BorrowedProcessState&) = delete;
   BorrowedProcessState& operator=(const BorrowedProcessState&) = delete;
 
   ~BorrowedProcessState() {
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &handlers_[i], nullptr);
+    for (std::size_t i = 0; i < kSignals.size(); ++i)
+      sigaction(kSignals[i], &handlers_[i], nullptr);
     setstate(callers_generator_);
   }
 

@@ -5,16 +5,14 @@
 #include <deque>
 #include <random>
 
-#include "symbolic/cost_model.hpp"
-
 namespace symplan::symbolic {
 namespace {
 
 // Its sequence is fixed by the standard, which that of the distributions is not.
 using Random = std::minstd_rand;
 
-#define kCoarsest KNOB("COARSEST", 60)
-#define kStartsOnCoarsest KNOB("STARTS", 4)
+constexpr Index kCoarsest = 60;
+constexpr int kStartsOnCoarsest = 4;
 
 struct Level {
   WeightedGraph graph;
@@ -26,7 +24,7 @@ struct Level {
 std::vector<Index> match(const WeightedGraph& graph, std::span<const Index> edge_weights,
                          Index heaviest, Random& random) {
   // Shuffled only within windows, which keeps the graph's locality.
-  const Index kWindow = KNOB("SHUFFLE", 4096);
+  constexpr Index kWindow = 4096;
   std::vector<Index> order = identity_permutation(graph.size());
   for (Index k = 0; k < graph.size(); ++k)
     std::swap(order[k], order[k - random() % (k % kWindow + 1)]);
@@ -36,9 +34,11 @@ std::vector<Index> match(const WeightedGraph& graph, std::span<const Index> edge
     if (partners[vertex] != kNone) continue;
     Index partner = vertex;
     float tightest = 0;
-    for (Offset edge = graph.neighbours.starts[vertex]; edge < graph.neighbours.starts[vertex + 1]; ++edge) {
+    for (Offset edge = graph.neighbours.starts[vertex]; edge < graph.neighbours.starts[vertex + 1];
+         ++edge) {
       const Index other = graph.neighbours.items[edge];
-      if (partners[other] != kNone || graph.weights[vertex] + graph.weights[other] > heaviest) continue;
+      if (partners[other] != kNone || graph.weights[vertex] + graph.weights[other] > heaviest)
+        continue;
       const auto tie = static_cast<float>(edge_weights.empty() ? 1 : edge_weights[edge]);
       const float tightness = tie * tie / static_cast<float>(graph.weights[other]);
       if (tightness > tightest) {
@@ -58,7 +58,8 @@ Level contract(const WeightedGraph& graph, std::span<const Index> edge_weights,
   level.coarse_of.resize(graph.size());
   Index size = 0;
   for (Index vertex = 0; vertex < graph.size(); ++vertex)
-    if (partners[vertex] >= vertex) level.coarse_of[vertex] = level.coarse_of[partners[vertex]] = size++;
+    if (partners[vertex] >= vertex)
+      level.coarse_of[vertex] = level.coarse_of[partners[vertex]] = size++;
 
   Graph& coarse = level.graph.neighbours;
   coarse.items.reserve(graph.neighbours.items.size());
@@ -69,7 +70,8 @@ Level contract(const WeightedGraph& graph, std::span<const Index> edge_weights,
     Index& weight = level.graph.weights.emplace_back();
     const auto absorb = [&](Index fine) {
       weight += graph.weights[fine];
-      for (Offset edge = graph.neighbours.starts[fine]; edge < graph.neighbours.starts[fine + 1]; ++edge) {
+      for (Offset edge = graph.neighbours.starts[fine]; edge < graph.neighbours.starts[fine + 1];
+           ++edge) {
         const Index other = level.coarse_of[graph.neighbours.items[edge]];
         if (other == coarse.size()) continue;
         if (edge_to[other] < coarse.starts.back()) {
@@ -127,10 +129,13 @@ void keep_better(Cut& best, Cut rival) {
 Cut multilevel_cut(const WeightedGraph& graph, Random& random) {
   const Index heaviest = std::max<Index>(1, 3 * (graph.total_weight() / kCoarsest) / 2);
   std::deque<Level> levels;
-  const auto coarsest = [&]() -> const WeightedGraph& { return levels.empty() ? graph : levels.back().graph; };
+  const auto coarsest = [&]() -> const WeightedGraph& {
+    return levels.empty() ? graph : levels.back().graph;
+  };
   for (bool shrinks = true; shrinks && coarsest().size() > kCoarsest;) {
     const WeightedGraph& fine = coarsest();
-    const auto edge_weights = levels.empty() ? std::span<const Index>() : levels.back().edge_weights;
+    const auto edge_weights =
+        levels.empty() ? std::span<const Index>() : levels.back().edge_weights;
     levels.push_back(contract(fine, edge_weights, match(fine, edge_weights, heaviest, random)));
     shrinks = coarsest().size() < 0.9 * fine.size();
   }

@@ -27,7 +27,9 @@ struct Cut {
   CutWeights weights{};
 };
 
-inline bool is_better(const Cut& a, const Cut& b) { return a.weights.badness() < b.weights.badness(); }
+inline bool is_better(const Cut& a, const Cut& b) {
+  return a.weights.badness() < b.weights.badness();
+}
 
 /// Moves vertices one at a time, as Fiduccia and Mattheyses do, while that lowers the badness.
 void refine_by_moves(const WeightedGraph& graph, Cut& cut);

@@ -1,10 +1,13 @@
 #include <algorithm>
 
-#include "symbolic/cost_model.hpp"
 #include "symbolic/ordering/separator.hpp"
 
 namespace symplan::symbolic {
 namespace {
+
+// On each side, in separators.
+constexpr double kWidestBand = 6;
+constexpr int kRounds = 3;
 
 // Dinic's algorithm. Arcs a and a ^ 1 are each other's reverse.
 class FlowNetwork {
@@ -52,7 +55,9 @@ class FlowNetwork {
         continue;
       }
       Offset& at = untried[node];
-      const auto descends = [&](Arc arc) { return arc.room > 0 && depths_[arc.to] == depths_[node] - 1; };
+      const auto descends = [&](Arc arc) {
+        return arc.room > 0 && depths_[arc.to] == depths_[node] - 1;
+      };
       while (at < out_.starts[node + 1] && !descends(arcs_[out_.items[at]])) ++at;
       if (at < out_.starts[node + 1]) {
         path.push_back(out_.items[at]);
@@ -92,8 +97,9 @@ std::vector<Index> band_of(const WeightedGraph& graph, const Cut& cut, double sh
   for (Index vertex = 0; vertex < graph.size(); ++vertex)
     if (cut.sides[vertex] == kSeparator) include(vertex);
 
-  const double widest = KNOB("BANDW", 6) * cut.weights[kSeparator];
-  std::array room{std::min(widest, share * cut.weights[0]), std::min(widest, share * cut.weights[1])};
+  const double widest = kWidestBand * cut.weights[kSeparator];
+  std::array room{std::min(widest, share * cut.weights[0]),
+                  std::min(widest, share * cut.weights[1])};
   for (std::size_t next = 0; next < band.size(); ++next)
     for (const Index neighbour : graph.neighbours[band[next]])
       if (place_of[neighbour] == kNone &&
@@ -147,8 +153,8 @@ bool improve_in_band(const WeightedGraph& graph, Cut& cut, double share) {
 
 // A wide band may hold a lighter separator that is too unequal, so narrower ones are tried next.
 void refine_by_flow(const WeightedGraph& graph, Cut& cut) {
-  double share = KNOB("SHARE", 0.5);
-  for (int round = 0; round < KNOB("ROUNDS", 3); ++round) {
+  double share = 0.5;
+  for (int round = 0; round < kRounds; ++round) {
     if (improve_in_band(graph, cut, share))
       refine_by_moves(graph, cut);
     else

@@ -1,13 +1,15 @@
 #include <algorithm>
 #include <limits>
 
-#include "symbolic/cost_model.hpp"
 #include "symbolic/ordering/separator.hpp"
 
 namespace symplan::symbolic {
 namespace {
 
 constexpr int kMostPasses = 12;
+// A pass gives up after this many losses in a row, or when the separator has grown by this factor.
+constexpr Index kMostLosses = 300;
+constexpr double kMostGrowth = 1.3;
 
 // A move takes a vertex from the separator to one side, and its neighbours on the other side into
 // the separator. A pass moves only towards one side, goes on through losses for a while, and then
@@ -25,7 +27,7 @@ class Mover {
     heap_.clear();
     for (const Index vertex : separator_) offer(vertex, gain_of(vertex));
 
-    const int patience = std::min<int>(KNOB("PATF", 3) * count_of(separator_), KNOB("PATIENCE", 300));
+    const int patience = std::min(3 * count_of(separator_), kMostLosses);
     CutWeights best = cut_.weights;
     double least_badness = best.badness();
     std::size_t best_changes = 0;
@@ -35,7 +37,7 @@ class Mover {
         best = cut_.weights;
         best_changes = changes_.size();
         losses = -1;
-      } else if (cut_.weights[kSeparator] > KNOB("GIVEUP", 1.3) * best[kSeparator] + 4) {
+      } else if (cut_.weights[kSeparator] > kMostGrowth * best[kSeparator] + 4) {
         break;
       }
     }
@@ -70,7 +72,7 @@ class Mover {
   void offer(Index vertex, Index gain) {
     gains_[vertex] = gain;
     const auto lifted = static_cast<std::uint64_t>(Offset{gain} + kMaxIndex);
-    heap_.push_back({lifted << 32 | (KNOB("LIFO", 1) ? ++offers_ : --offers_), vertex, gain});
+    heap_.push_back({lifted << 32 | ++offers_, vertex, gain});
     std::push_heap(heap_.begin(), heap_.end());
   }
 
@@ -116,8 +118,8 @@ double CutWeights::badness() const {
   const auto [a, b, separator] = static_cast<const std::array<Index, 3>&>(*this);
   if (a == 0 || b == 0) return std::numeric_limits<double>::infinity();
   const double sum = a + b;
-  const double inequality = sum * sum / (4.0 * a * b) - 1;
-  return (separator + 1e-3) * (1 + KNOB("ALPHA", 1) * inequality);
+  // The small term ranks empty separators by their sides.
+  return (separator + 1e-3) * sum * sum / (4.0 * a * b);
 }
 
 Cut::Cut(const WeightedGraph& graph, std::vector<Side> sides) : sides(std::move(sides)) {

@@ -7,7 +7,9 @@ namespace symplan::symbolic {
 namespace {
 
 // A vertex with this many neighbours would make a greedy ordering quadratic, and belongs last.
-Index dense_degree(Index vertices) { return std::max(16, static_cast<Index>(10 * std::sqrt(vertices))); }
+Index dense_degree(Index vertices) {
+  return std::max(16, static_cast<Index>(10 * std::sqrt(vertices)));
+}
 
 std::uint64_t scrambled(std::uint64_t vertex) {
   const std::uint64_t bits = (vertex + 1) * 0x9E3779B97F4A7C15U;

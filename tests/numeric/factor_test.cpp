@@ -92,7 +92,8 @@ TEST_CASE_TEMPLATE("every column is solved to a small backward error", T, double
   for (unsigned seed = 200; seed < 296; ++seed) {
     CAPTURE(seed);
     const Case<T> test(seed);
-    const SparseMatrix full = compress<T>(test.plan.size(), in_triangle(entries_of(test.lower), Triangle::both));
+    const SparseMatrix full =
+        compress<T>(test.plan.size(), in_triangle(entries_of(test.lower), Triangle::both));
     const std::size_t n = full.rows();
     for_each_instruction_set([&] {
       Cholesky<T> factor(test.plan);
@@ -120,8 +121,9 @@ TEST_CASE_TEMPLATE("any valid order of the tasks gives the same bits", T, double
   };
   for (unsigned seed = 300; seed < 348; ++seed) {
     CAPTURE(seed);
-    const Case<T> test = seed % 5 != 0 ? Case<T>(seed)
-                                       : Case<T>(seed, generated_matrix(seed % 2 == 0 ? "grid2d:50" : "grid3d:12"));
+    const Case<T> test =
+        seed % 5 != 0 ? Case<T>(seed)
+                      : Case<T>(seed, generated_matrix(seed % 2 == 0 ? "grid2d:50" : "grid3d:12"));
     for_each_instruction_set([&] {
       const std::vector<T> serial = replay(test, &numeric::run);
       for (int order = 0; order < 4; ++order)

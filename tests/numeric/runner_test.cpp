@@ -68,7 +68,8 @@ TEST_CASE("progress rises to 1 on the calling thread, and an exception from it e
   const auto body = [](Index, int) { std::this_thread::yield(); };
   for (const int workers : {1, 2}) {
     std::vector<double> shares;
-    const std::function<void(double)> record = [&, caller = std::this_thread::get_id()](double share) {
+    const std::function<void(double)> record = [&,
+                                                caller = std::this_thread::get_id()](double share) {
       REQUIRE(std::this_thread::get_id() == caller);
       shares.push_back(share);
     };

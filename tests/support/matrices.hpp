@@ -132,7 +132,8 @@ double backward_error(const SparseMatrix<T>& a, std::span<const std::type_identi
   }
   const auto norm = [](const auto& vector) {
     double largest = 0;
-    for (const double entry : vector) largest = std::isnan(entry) ? HUGE_VAL : std::max(largest, std::abs(entry));
+    for (const double entry : vector)
+      largest = std::isnan(entry) ? HUGE_VAL : std::max(largest, std::abs(entry));
     return largest;
   };
   return norm(residual) / (norm(row_sums) * norm(x) + norm(b));

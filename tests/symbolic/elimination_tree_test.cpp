@@ -82,7 +82,8 @@ TEST_CASE("S4: a hub on a long path is ordered last, with little fill") {
   Entries entries;
   for (int i = 1; i < kSize; ++i) entries.push_back({i, i - 1, 1});
   for (int i = 0; i < kSize; i += 2) entries.push_back({kSize, i, 1});
-  const CholeskyPlan plan = analyze_cholesky(compress(kSize + 1, entries).pattern(), {Triangle::lower});
+  const CholeskyPlan plan =
+      analyze_cholesky(compress(kSize + 1, entries).pattern(), {Triangle::lower});
   CHECK(plan.permutation().back() == kSize);
   CHECK(plan.factor_entries() <= 4 * kSize);
 }

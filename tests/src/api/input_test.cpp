@@ -70,8 +70,11 @@ TEST_CASE("I3: a bad array is named, with the position") {
   const std::vector<std::int64_t> wraps_to_zero{std::int64_t{1} << 32};
   check_error([&] { return Pattern::csc(1, 1, Ints{0, 1}, wraps_to_zero); }, {"out of range"});
 
-  check_error([] { return analyze_cholesky(Pattern::csr(1, 2, Ints{0, 1}, Ints{1})); },
-              {"not square", "1 x 2"});
+  check_error(
+      [] {
+        return analyze_cholesky(Pattern::csr(1, 2, Ints{0, 1}, Ints{1}));
+      },
+      {"not square", "1 x 2"});
   const Pattern pattern = pitfall("full_general").pattern();
   const auto ordered = [&](Ints order) { return [=] { return analyze_cholesky(pattern, order); }; };
   check_error(ordered({0, 1, 2, 1, 4}), {"permutation[3]", "repeats"});
@@ -155,6 +158,9 @@ TEST_CASE("a factor past the limit is refused, with the figures") {
   Entries arrow;
   for (int i = 0; i < kSize; ++i) arrow.push_back({i, 0, 1});
   const Pattern pattern = compress(kSize, arrow).pattern();
-  check_error([&] { return analyze_cholesky(pattern, {Triangle::lower, Ordering::natural}); },
-              {"too large", "45000150000"});
+  check_error(
+      [&] {
+        return analyze_cholesky(pattern, {Triangle::lower, Ordering::natural});
+      },
+      {"too large", "45000150000"});
 }

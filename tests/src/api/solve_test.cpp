@@ -108,8 +108,11 @@ TEST_CASE("N1: a b that is not finite is named, and is kept by a solve in place"
 }
 
 TEST_CASE("a solution that overflows is an error") {
-  check_error([] { return solve(compress(1, {{0, 0, 1e-300}}), std::vector{1e300}); },
-              {"not finite", "overflows"});
+  check_error(
+      [] {
+        return solve(compress(1, {{0, 0, 1e-300}}), std::vector{1e300});
+      },
+      {"not finite", "overflows"});
 }
 
 TEST_CASE("the caller's workspace may hold anything, but must be large enough and apart") {

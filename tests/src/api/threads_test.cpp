@@ -49,7 +49,8 @@ TEST_CASE_FIXTURE(System, "C1: calls from the caller's parallel loop keep to its
     std::array<std::vector<double>, 6> results;
     with_threads(limit, [&] {
       tbb::parallel_for(0, 6, [&](int i) { results[i] = solution(8); });
-      CHECK(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism) == limit);
+      CHECK(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism) ==
+            limit);
     });
     for (const auto& x : results) CHECK(same_bits(x, serial));
   }
@@ -65,10 +66,12 @@ TEST_CASE("C1: a small problem runs serially") {
 TEST_CASE_FIXTURE(System, "C2: 1, 2 and 8 threads give the same bits, run after run") {
   for (const int columns : {1, 16}) {
     const std::vector serial = solution(1, columns);
-    REQUIRE(backward_error(in_triangle(a, Triangle::both), std::span(serial).first(b.size()), b) < 1e-15);
+    REQUIRE(backward_error(in_triangle(a, Triangle::both), std::span(serial).first(b.size()), b) <
+            1e-15);
     for (const int threads : {1, 2, 8})
       with_threads(threads, [&] {
-        REQUIRE(numeric::workers_for(plan.analysis()->factor_program.schedule, threads) >= std::min(threads, 4));
+        REQUIRE(numeric::workers_for(plan.analysis()->factor_program.schedule, threads) >=
+                std::min(threads, 4));
         for (int run = 0; run < 10; ++run) CHECK(same_bits(solution(threads, columns), serial));
       });
   }
@@ -93,7 +96,8 @@ TEST_CASE_FIXTURE(System, "C3: threads share a plan, and a factor") {
   REQUIRE(factor.factorize(a));
   for (const int matches : on_eight_threads([&] {
          int count = 0;
-         for (int run = 0; run < 20; ++run) count += static_cast<int>(same_bits(solved(factor, b), serial));
+         for (int run = 0; run < 20; ++run)
+           count += static_cast<int>(same_bits(solved(factor, b), serial));
          return count;
        }))
     CHECK(matches == 20);
@@ -113,7 +117,8 @@ TEST_CASE_FIXTURE(System, "C4: a forked child factors too") {
 
 TEST_CASE_FIXTURE(System, "C5: METIS repeats, and leaves rand() and signal handlers alone") {
   const auto order = [&] {
-    const CholeskyPlan dissected = analyze_cholesky(a.pattern(), {Triangle::lower, Ordering::metis});
+    const CholeskyPlan dissected =
+        analyze_cholesky(a.pattern(), {Triangle::lower, Ordering::metis});
     return std::vector(dissected.permutation().begin(), dissected.permutation().end());
   };
   struct sigaction handler {};

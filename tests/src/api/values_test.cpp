@@ -60,7 +60,8 @@ TEST_CASE("N1: NaN and infinity are named with their place") {
   check_mentions(factorize(compress(1, {{0, 0, INFINITY}})).message(), {"not finite", "(1,1)"});
 
   Cholesky<double> factor(analyze_cholesky(a.pattern()));
-  check_error([&] { return factor.factorize(pitfall("full_general"), NAN); }, {"shift", "not finite"});
+  check_error([&] { return factor.factorize(pitfall("full_general"), NAN); },
+              {"shift", "not finite"});
 }
 
 TEST_CASE("N2, N5: a negative or missing diagonal is not positive definite") {
