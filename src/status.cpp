@@ -17,6 +17,10 @@ std::string Status::message() const {
     case StatusCode::singular:
       return "the matrix is singular to working precision: column " + column +
              " depends on other columns";
+    case StatusCode::zero_diagonal:
+      return "the diagonal is zero or missing at row " + row + ", column " + column;
+    case StatusCode::breakdown:
+      return "breakdown: the pivot of column " + column + " cannot be used";
   }
   return "success";
 }

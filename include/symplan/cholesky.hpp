@@ -60,6 +60,10 @@ class Cholesky {
   void solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace) const;
   std::size_t workspace_size(std::int64_t columns = 1) const;
 
+  /// For a sparse b, whose rows may be unsorted and may repeat. The solve with L follows only the
+  /// tree paths from those rows; x is dense.
+  void solve_sparse(Indices b_rows, std::span<const T> b_values, std::span<T> x) const;
+
   /// Copies of the factor, in compressed columns on the exact pattern of L.
   LltFactors<T> export_llt() const;
   LdltFactors<T> export_ldlt() const;

@@ -1,7 +1,6 @@
 // The inspector: from a symmetric pattern to a plan for factoring it.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,9 +14,6 @@ namespace symplan {
 namespace symbolic {
 class Analysis;
 }
-
-template <class T>
-concept Scalar = std::same_as<T, double> || std::same_as<T, float>;
 
 /// The most entries that a factor may have.
 inline constexpr std::int64_t kMaxFactorEntries = std::int64_t{1} << 35;

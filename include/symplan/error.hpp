@@ -13,7 +13,15 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class StatusCode { ok, not_finite, not_symmetric, not_positive_definite, singular };
+enum class StatusCode {
+  ok,
+  not_finite,
+  not_symmetric,
+  not_positive_definite,
+  singular,
+  zero_diagonal,
+  breakdown
+};
 
 /// The outcome of work on a matrix's values. It allocates nothing until message() is called.
 class [[nodiscard]] Status {

@@ -1,12 +1,16 @@
 // Settings of the inspector and the executors.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 
 namespace symplan {
 
-/// Which entries of a symmetric matrix are read. A named half ignores the other one.
+template <class T>
+concept Scalar = std::same_as<T, double> || std::same_as<T, float>;
+
+/// Which entries of a matrix are read. A named half ignores the other one.
 enum class Triangle { both, lower, upper };
 
 enum class Ordering {
@@ -26,6 +30,15 @@ struct AnalysisOptions {
   /// How often the plan will be used, which decides what an ordering may cost.
   std::int64_t expected_factorizations = 20;
   /// The most threads that the analysis uses; 0 means all. It never changes the plan.
+  int threads = 0;
+  /// For a triangular plan: solve with the transpose.
+  bool transposed = false;
+  /// For a triangular plan: take the diagonal to be ones, whatever is stored there.
+  bool unit_diagonal = false;
+};
+
+struct ExecutorOptions {
+  /// The most threads that a call uses; 0 means all. It never changes a result.
   int threads = 0;
 };
 

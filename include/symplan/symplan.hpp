@@ -10,3 +10,5 @@
 #include <symplan/pattern.hpp>
 #include <symplan/solve.hpp>
 #include <symplan/sparse_matrix.hpp>
+#include <symplan/triangular_plan.hpp>
+#include <symplan/triangular_solver.hpp>
