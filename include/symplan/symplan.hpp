@@ -4,10 +4,13 @@
 #include <symplan/cholesky.hpp>
 #include <symplan/cholesky_plan.hpp>
 #include <symplan/error.hpp>
+#include <symplan/iterative.hpp>
 #include <symplan/matrix_market.hpp>
+#include <symplan/matrix_product.hpp>
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
 #include <symplan/pattern.hpp>
+#include <symplan/preconditioners.hpp>
 #include <symplan/solve.hpp>
 #include <symplan/sparse_matrix.hpp>
 #include <symplan/triangular_plan.hpp>
