@@ -4,16 +4,24 @@ find_package(CLI11 REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Peers are named by their full paths, so that the system's older copies are never found instead.
+# import_peer(name library headers [environment/])
 function(import_peer name library headers)
   add_library(peer::${name} SHARED IMPORTED)
   set_target_properties(peer::${name} PROPERTIES
-    IMPORTED_LOCATION ${SYMPLAN_PEERS}/lib/lib${library}.so
-    INTERFACE_INCLUDE_DIRECTORIES ${SYMPLAN_PEERS}/${headers})
+    IMPORTED_LOCATION ${SYMPLAN_PEERS}/${ARGN}lib/lib${library}.so
+    INTERFACE_INCLUDE_DIRECTORIES ${SYMPLAN_PEERS}/${ARGN}${headers})
 endfunction()
 import_peer(amd amd include/suitesparse)
 import_peer(cholmod cholmod include/suitesparse)
+import_peer(cxsparse cxsparse include/suitesparse)
 import_peer(mkl mkl_rt include)
 import_peer(qdldl qdldl include/qdldl)
+import_peer(petsc petsc include petsc/)
+import_peer(mpi mpi include petsc/)
+
+add_library(peer::eigen INTERFACE IMPORTED)
+target_include_directories(peer::eigen INTERFACE ${SYMPLAN_PEERS}/include/eigen3)
+target_compile_options(peer::eigen INTERFACE -O3 -march=native)
 
 add_executable(export_input support/export_input.cpp support/snapshot.cpp)
 target_include_directories(export_input PRIVATE ${PROJECT_SOURCE_DIR})
@@ -35,12 +43,19 @@ target_link_libraries(bench_mkl PUBLIC bench_support peer::mkl)
 target_link_options(bench_mkl INTERFACE LINKER:--no-as-needed LINKER:--export-dynamic)
 
 add_custom_target(benchmarks)
+foreach(suite cholesky iterative memory plan triangular)
+  add_custom_target(${suite}_suite)
+  add_dependencies(benchmarks ${suite}_suite)
+endforeach()
 
-# add_benchmark(name source libraries...)
+# add_benchmark(name source libraries...), where the name starts with that of its suite.
 function(add_benchmark name source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE bench_support ${ARGN})
-  add_dependencies(benchmarks ${name})
+  string(REGEX MATCH "^[a-z]+" suite ${name})
+  add_dependencies(${suite}_suite ${name})
 endfunction()
 
 add_subdirectory(cholesky)
+add_subdirectory(iterative)
+add_subdirectory(triangular)

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "bench/cholesky/measure.hpp"
+#include "bench/support/eigen_view.hpp"
 
 namespace symplan::bench {
 namespace {
@@ -44,9 +45,7 @@ int main(int argc, char** argv) {
   using namespace symplan::bench;
   return run_trial(argc, argv, {}, [](const Trial& trial) {
     const Matrix lower = trial.load();
-    const EigenMatrix matrix =
-        Eigen::Map<const EigenMatrix>(lower.size(), lower.size(), std::ssize(lower.values),
-                                      lower.starts.data(), lower.rows.data(), lower.values.data());
+    const EigenMatrix matrix = eigen_view<Eigen::ColMajor>(lower);
     measure_times(trial, "Eigen", lower, [&] { return std::make_unique<EigenSolver>(matrix); });
   });
 }

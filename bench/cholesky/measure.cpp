@@ -1,9 +1,6 @@
 #include "bench/cholesky/measure.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <sstream>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -13,8 +10,6 @@
 namespace symplan::bench {
 namespace {
 
-constexpr double kMaxBackwardError = 1e-13;
-
 /// Right-hand sides, and room for their solutions.
 class Columns {
  public:
@@ -22,18 +17,12 @@ class Columns {
       : half_(half),
         count_(count),
         b_(random_vector(static_cast<std::size_t>(half.size()) * count)),
-        x_(b_.size(), std::numeric_limits<double>::quiet_NaN()) {}
+        x_(unwritten_vector(b_.size())) {}
 
   void solve_with(Solver& solver) { solver.solve(b_, x_, count_); }
 
   /// The backward error of the last solve. Throws if it is too large.
-  double checked_error() const {
-    const double error = backward_error(half_, x_, b_);
-    if (error <= kMaxBackwardError) return error;
-    std::ostringstream message;
-    message << "wrong answer, with a backward error of " << error;
-    throw std::runtime_error(message.str());
-  }
+  double checked_error() const { return checked_backward_error(half_, Shape::symmetric, x_, b_); }
 
  private:
   const Matrix& half_;

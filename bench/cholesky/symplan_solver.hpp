@@ -7,6 +7,7 @@
 #include <symplan/symplan.hpp>
 
 #include "bench/cholesky/measure.hpp"
+#include "bench/support/require.hpp"
 
 namespace symplan::bench {
 
@@ -30,10 +31,7 @@ class SymplanSolver : public Solver {
 
   const CholeskyPlan& plan() const { return factor_.plan(); }
 
-  void factorize() override {
-    if (const Status status = factor_.factorize(lower_.values); !status)
-      throw Error(status.message());
-  }
+  void factorize() override { require(factor_.factorize(lower_.values)); }
 
   void solve(std::span<const double> b, std::span<double> x, int columns) override {
     factor_.solve(MatrixView(b.data(), lower_.size(), columns),

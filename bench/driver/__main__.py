@@ -1,15 +1,15 @@
 """Races symplan against its peers and prints Markdown tables."""
 
 import argparse
+import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Protocol
 
-from . import cholesky, inputs, memory, plan, results
+from . import cholesky, inputs, iterative, memory, plan, results, snapshots, triangular
 from .results import OURS, Results
-from .runner import BUILD, Runner
+from .runner import BUILD, Runner, build
 
 
 class Suite(Protocol):
@@ -17,8 +17,21 @@ class Suite(Protocol):
     def report(self, results: Results) -> str: ...
 
 
-SUITES: dict[str, Suite] = {"cholesky": cholesky, "memory": memory, "plan": plan}
-DEFAULT_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
+SUITES: dict[str, Suite] = {
+    "cholesky": cholesky,
+    "triangular": triangular,
+    "iterative": iterative,
+    "memory": memory,
+    "plan": plan,
+}
+CHOLESKY_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
+DEFAULT_INPUTS = {
+    "cholesky": CHOLESKY_INPUTS,
+    "triangular": ["grid2d:100", "grid2d:1000", "grid3d:100"],
+    "iterative": ["grid2d:300", "grid3d:50", "solid:16"],
+    "memory": CHOLESKY_INPUTS,
+    "plan": CHOLESKY_INPUTS,
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -32,6 +45,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=1, metavar="N", help="run everyone N times; keep the minimum")
     add("--seconds", type=float, metavar="S", help="repeat each phase for S seconds in a round")
     add("--exhaustive", action="store_true", help="time even the peers that cannot win")
+    add(
+        "--factors",
+        action=argparse.BooleanOptionalAction,
+        help="triangular: also solve with Cholesky factors; by default, with those of files",
+    )
     add("--against", type=Path, metavar="TSV", help="run only symplan; take the peers from TSV")
     add("--report", type=Path, metavar="TSV", help="run nothing; print the tables of TSV")
     add("--output", type=Path, metavar="TSV", help="where to save the rows")
@@ -42,20 +60,31 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def choose_inputs(arguments: argparse.Namespace) -> list[inputs.Input]:
+    matrices = inputs.expand(arguments.input or DEFAULT_INPUTS[arguments.suite])
+    if arguments.suite != "triangular":
+        return matrices
+    return [*matrices, *inputs.factors(matrices, arguments.factors), triangular.PROBE]
+
+
 def measure(arguments: argparse.Namespace) -> Runner:
-    sources = inputs.expand(arguments.input or DEFAULT_INPUTS)
+    matrices = choose_inputs(arguments)
+    build(arguments.suite)
     stamp = time.strftime("%Y%m%d-%H%M%S")
     path = arguments.output or BUILD / "results" / f"{arguments.suite}-{stamp}.tsv"
     path.parent.mkdir(parents=True, exist_ok=True)
 
     with path.open("w") as log:
         runner = Runner(log, arguments.seconds, not arguments.against, arguments.exhaustive)
-        for number, (name, source) in enumerate(sources.items(), start=1):
-            print(f"[{number}/{len(sources)}] {name}", file=sys.stderr)
-            with tempfile.TemporaryDirectory() as scratch:
-                snapshot = Path(scratch, f"{name}.snapshot")
-                if runner.export(source, snapshot):
-                    SUITES[arguments.suite].measure(runner, snapshot, arguments.rounds)
+        for number, matrix in enumerate(matrices, start=1):
+            print(f"[{number}/{len(matrices)}] {matrix.name}", file=sys.stderr)
+            try:
+                snapshot = snapshots.of(matrix)
+            except subprocess.CalledProcessError:
+                runner.failures.append(f"loading {matrix.name} from {matrix.source}")
+                continue
+            if snapshot:
+                SUITES[arguments.suite].measure(runner, snapshot, arguments.rounds)
     print(f"The rows are in {path}", file=sys.stderr)
     return runner
 
@@ -84,5 +113,5 @@ def main() -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"bench/run: {error}")

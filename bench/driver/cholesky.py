@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .results import OURS, Results, best_peer
+from .results import Results, best_peer
 from .runner import THREAD_COUNTS, Runner
-from .tables import race_tables
+from .tables import largest, race_tables
 
 PHASES = {
     "refactor": "Refactor",
@@ -109,9 +109,4 @@ def measure(runner: Runner, snapshot: Path, rounds: int) -> None:
 
 
 def report(results: Results) -> str:
-    error = max(
-        value
-        for key, value in results.items()
-        if (key.contender, key.quantity) == (OURS, "backward error")
-    )
-    return f"{race_tables(results, PHASES)}\n\nThe largest backward error of {OURS}: {error:.1e}."
+    return f"{race_tables(results, PHASES)}\n\n{largest(results, 'backward error')}"

@@ -10,10 +10,15 @@ from typing import TextIO
 
 from .results import Results, merge, parse
 
-BUILD = Path(__file__).resolve().parents[2] / "build" / "bench"
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build" / "bench"
 PROGRAMS = BUILD / "bin"
 ALL_THREADS = len(os.sched_getaffinity(0))
 THREAD_COUNTS = sorted({1, ALL_THREADS})
+
+
+def build(suite: str) -> None:
+    subprocess.run([ROOT / "scripts" / "build", "bench", f"{suite}_suite"], check=True)
 
 
 @dataclass
@@ -24,14 +29,6 @@ class Runner:
     exhaustive: bool
     results: Results = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
-
-    def export(self, source: str, snapshot: Path) -> bool:
-        """Reads or generates an input once, for all contenders. Returns whether that worked."""
-        with snapshot.open("wb") as output:
-            status = subprocess.run([PROGRAMS / "export_input", source], stdout=output).returncode
-        if status != 0:
-            self.failures.append(f"loading {source}")
-        return status == 0
 
     def run(self, program: str, snapshot: Path, threads: int, options: Sequence[str]) -> Results:
         """Records and returns a program's rows. One that fails has none."""

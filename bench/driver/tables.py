@@ -27,6 +27,13 @@ def thread_count(threads: int) -> str:
     return "1 thread" if threads == 1 else f"{threads} threads"
 
 
+def largest(results: Results, quantity: str) -> str:
+    """A sentence on the worst of our errors."""
+    ours = (OURS, quantity)
+    errors = (value for key, value in results.items() if (key.contender, key.quantity) == ours)
+    return f"The largest {quantity} of {OURS}: {max(errors, default=0):.1e}."
+
+
 def race_tables(results: Results, phases: dict[str, str]) -> str:
     """Our times against the best peer's: a summary, then a table for each phase and thread count.
 

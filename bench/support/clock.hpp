@@ -48,4 +48,16 @@ double fastest(
   return best;
 }
 
+/// The seconds of one call of `work`, which may be too quick for the clock and so runs in batches.
+template <class Work>
+double fastest_call(const Effort& effort, Work work) {
+  constexpr double kDwarfsClock = 1e-5, kTick = 1e-9;
+  const double estimate = std::max(kTick, fastest(Effort{.runs = 2}, work));
+  const int calls = 1 + static_cast<int>(kDwarfsClock / estimate);
+  const auto batch = [&] {
+    for (int call = 0; call < calls; ++call) work();
+  };
+  return fastest(effort, batch) / calls;
+}
+
 }  // namespace symplan::bench

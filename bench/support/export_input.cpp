@@ -1,12 +1,15 @@
-// Writes a snapshot of an input's lower triangle to standard output. As a process of its own, it
-// keeps the library out of the peers, and the reader's memory out of everyone's peak.
+// Writes a snapshot of an input's lower triangle, or of its Cholesky factor, to standard output. As
+// a process of its own, it keeps the library out of the peers, and the reader's memory out of
+// everyone's peak.
 #include <exception>
 #include <filesystem>
 #include <iostream>
 #include <numeric>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
+#include <symplan/cholesky.hpp>
 #include <symplan/matrix_market.hpp>
 
 #include "bench/support/snapshot.hpp"
@@ -15,7 +18,23 @@
 namespace symplan::bench {
 namespace {
 
+/// With b = e1, its solution decays until it sticks at subnormal values.
+SparseMatrix<double> bidiagonal(std::int32_t size) {
+  Matrix lower{{0}, {}, {}};
+  for (std::int32_t column = 0; column < size; ++column) {
+    for (std::int32_t row = column; row <= column + 1 && row < size; ++row) {
+      lower.rows.push_back(row);
+      lower.values.push_back(row == column ? 1 : -0.75);
+    }
+    lower.starts.push_back(static_cast<std::int32_t>(lower.rows.size()));
+  }
+  return {Pattern::csc(size, size, lower.starts, lower.rows), lower.values};
+}
+
 SparseMatrix<double> load(const std::string& input) {
+  constexpr std::string_view kBidiagonal = "bidiagonal:";
+  if (input.starts_with(kBidiagonal))
+    return bidiagonal(std::stoi(input.substr(kBidiagonal.size())));
   const bool is_generated = input.find(':') != std::string::npos && !std::filesystem::exists(input);
   return is_generated ? testing::generated_matrix(input) : read_matrix_market(input);
 }
@@ -36,17 +55,25 @@ Matrix lower_triangle(const SparseMatrix<double>& matrix) {
   return lower;
 }
 
+/// Writes nothing unless the matrix is symmetric and positive definite.
+void write_factor(const SparseMatrix<double>& matrix) {
+  Cholesky<double> factor(analyze_cholesky(matrix.pattern(), {.ordering = Ordering::amd}));
+  if (factor.factorize(matrix)) write_snapshot(stdout, lower_triangle(factor.export_llt().lower));
+}
+
 }  // namespace
 }  // namespace symplan::bench
 
 int main(int argc, char** argv) {
   using namespace symplan::bench;
-  if (argc != 2) {
-    std::cerr << "usage: export_input INPUT > NAME.snapshot\n";
+  const bool wants_factor = argc == 3 && std::string_view(argv[2]) == "--factor";
+  if (argc != 2 && !wants_factor) {
+    std::cerr << "usage: export_input INPUT [--factor] > NAME.snapshot\n";
     return 2;
   }
   try {
-    write_snapshot(stdout, lower_triangle(load(argv[1])));
+    const auto matrix = load(argv[1]);
+    wants_factor ? write_factor(matrix) : write_snapshot(stdout, lower_triangle(matrix));
   } catch (const std::exception& error) {
     std::cerr << "export_input: " << error.what() << '\n';
     return 1;

@@ -24,13 +24,28 @@ struct Matrix {
   }
 };
 
+/// What the stored triangle of a Matrix stands for.
+enum class Shape { triangular, symmetric };
+
+/// Also the compressed rows of `matrix` itself.
 Matrix transposed(const Matrix& matrix);
+
+/// Both triangles of a symmetric matrix. Its compressed columns are its compressed rows too.
+Matrix mirrored(const Matrix& lower);
 
 /// The same numbers in [-1, 1] on every call.
 std::vector<double> random_vector(std::size_t size);
 
+/// Room for an answer, which no check accepts until all of it is written.
+std::vector<double> unwritten_vector(std::size_t size);
+
+/// b - A x.
+std::vector<double> residual(const Matrix& half, Shape shape, std::span<const double> x,
+                             std::span<const double> b);
+
 /// The largest |b - A x| / (|A| |x| + |b|), in the infinity norm, over the columns of x and b.
-/// `half` is either triangle of the symmetric A. Infinite if x is not finite.
-double backward_error(const Matrix& half, std::span<const double> x, std::span<const double> b);
+/// Throws if that is more than rounding explains, or if x is not finite.
+double checked_backward_error(const Matrix& half, Shape shape, std::span<const double> x,
+                              std::span<const double> b);
 
 }  // namespace symplan::bench

@@ -1,5 +1,6 @@
 #include "bench/support/trial.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
@@ -28,6 +29,10 @@ std::string name_of(const std::filesystem::path& input) {
 }
 
 }  // namespace
+
+bool Trial::wants(std::string_view setting) const {
+  return std::find(settings.begin(), settings.end(), setting) != settings.end();
+}
 
 Matrix Trial::load() const {
   if (input.ends_with(".snapshot")) return read_snapshot(open_file(input, "rb").get());

@@ -25,6 +25,7 @@ struct Trial {
   std::string permutation_file;
   char** command_line = nullptr;
 
+  bool wants(std::string_view setting) const;
   /// The lower triangle of the input.
   Matrix load() const;
   Effort effort(const std::string& phase, int runs = 3) const;
