@@ -5,8 +5,10 @@ target_sources(symplan PRIVATE
   kernels/factor_steps.cpp
   kernels/solve_many.cpp
   kernels/solve_one.cpp
+  kernels/substitution.cpp
   runner.cpp
   singularity.cpp
+  triangular.cpp
 )
 
 # On x86 that leaves AVX-512, AVX2 and the baseline. The kernels need vectors of a fixed width.

@@ -157,7 +157,7 @@ std::size_t Factor<T>::workspace_size(Offset columns) const {
 
 template <class T>
 SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x,
-                              std::span<T> workspace) const {
+                              std::span<T> workspace, const char* reached) const {
   const symbolic::SolveProgram& program = analysis_->solve_program;
   if (b.rows() == 0) return SolveOutcome::solved;
   void* aligned = workspace.data();
@@ -180,8 +180,8 @@ SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x,
                                   cells_.data(),
                                   {&b(0, first), b.rows(), count, b.stride()},
                                   {&x(0, first), x.rows(), count, x.stride()},
-                                  areas,
-                                  faults};
+                                  areas, reached,
+ faults};
     const auto run_step = [&](Index task, int /*worker*/) {
       if (!faults.b_not_finite) kernel.run_step(context, program.steps[task]);
     };

@@ -55,8 +55,10 @@ class Factor {
 
   std::size_t workspace_size(Offset columns) const;
 
-  /// Leaves x as it was if b is not finite.
-  SolveOutcome solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace) const;
+  /// Leaves x as it was if b is not finite. If `reached` is given, it marks the clusters on
+  /// the paths from the nonzeros of b, and the solve with L skips the others.
+  SolveOutcome solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
+                     const char* reached = nullptr) const;
 
  private:
   template <class Visit>

@@ -20,7 +20,7 @@ template <class T>
 constexpr Kernels<T> kKernels{kLanes<T>,
                               &run_factor_step<T>,
                               &summarize_pivots<T>,
-                              &all_finite<T>,
+                              &all_finite<T>, &substitute<T>,
                               {{{1, &run_solve_step_for_one<T>},
                                 solver_of_width<T, 1>(),
                                 solver_of_width<T, 2>(),

@@ -7,6 +7,7 @@
 #include <symplan/matrix_view.hpp>
 
 #include "symbolic/analysis.hpp"
+#include "symbolic/triangular/substitution.hpp"
 
 namespace symplan::numeric {
 
@@ -45,6 +46,7 @@ struct SolveContext {
   MatrixView<const T> b;
   MatrixView<T> x;
   T* areas;  // the kernel's `width` scalars for each place
+  const char* reached;  // by cluster; null if all are
   SolveFaults& faults;
 };
 
@@ -60,6 +62,8 @@ struct Kernels {
   void (*run_factor_step)(const FactorContext<T>&, const symbolic::FactorStep&);
   PivotSummary<T> (*summarize_pivots)(const T* diagonal, const T* reciprocals, int count);
   bool (*all_finite)(const T* values, symbolic::Offset count);
+  /// One task of a triangular solve. Returns whether all that it found is finite.
+  bool (*substitute)(const symbolic::Substitution&, symbolic::Index task, const T* cells, const T* b, T* x);
   std::array<SolveKernel<T>, 4> solvers;  // by width, the first for one column
 
   /// The narrowest that takes this many columns, or else the widest.

@@ -5,6 +5,8 @@ target_sources(symplan PRIVATE
   pattern.cpp
   solve.cpp
   status.cpp
+  triangular_plan.cpp
+  triangular_solver.cpp
   value_faults.cpp
 )
 

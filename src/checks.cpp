@@ -35,6 +35,8 @@ std::string place_name(std::int64_t row, std::int64_t column) {
   return '(' + to_string(row + 1) + ',' + to_string(column + 1) + ')';
 }
 
+void throw_overflow() { throw Error("x is not finite: the solution overflows"); }
+
 void check_threads(int threads) {
   if (threads < 0) throw Error("threads is " + to_string(threads) + ", but must be 0 or more");
 }
@@ -137,6 +139,27 @@ void check_finite(MatrixView<const T> b) {
         throw Error("b is not finite at " + place_name(row, column));
 }
 
+void copy_sparse_rows(Indices b_rows, std::int32_t size, std::vector<std::int32_t>& copy) {
+  copy.resize(b_rows.size());
+  for (std::size_t at = 0; at < copy.size(); ++at) {
+    const std::int64_t row = b_rows[at];
+    if (row < 0 || row >= size)
+      throw Error("b_rows[" + to_string(at) + "] = " + to_string(row) + " is out of range: there are " +
+                  to_string(size) + " rows, counted from 0");
+    copy[at] = static_cast<std::int32_t>(row);
+  }
+}
+
+template <class T>
+void check_sparse_values(std::span<const T> b_values, std::size_t count, std::span<const T> x) {
+  check_size("values in b for its pattern", std::ssize(b_values), static_cast<std::int64_t>(count));
+  if (overlap(one_column(b_values), one_column(x))) throw Error("the values of a sparse b overlap x");
+  for (std::size_t at = 0; at < count; ++at)
+    if (!std::isfinite(b_values[at])) throw Error("b is not finite at b_values[" + to_string(at) + "]");
+}
+
+template void check_sparse_values(std::span<const double>, std::size_t, std::span<const double>);
+template void check_sparse_values(std::span<const float>, std::size_t, std::span<const float>);
 template void check_right_hand_sides(MatrixView<const double>, MatrixView<const double>,
                                      std::int64_t);
 template void check_right_hand_sides(MatrixView<const float>, MatrixView<const float>,

@@ -15,6 +15,13 @@ namespace symplan {
 /// "(row,column)", counted from 1.
 std::string place_name(std::int64_t row, std::int64_t column);
 
+template <class T>
+MatrixView<T> one_column(std::span<T> values) {
+  return {values.data(), std::ssize(values), 1};
+}
+
+[[noreturn]] void throw_overflow();
+
 void check_threads(int threads);
 
 void check_size(const char* what, std::int64_t size, std::int64_t needed);
@@ -36,5 +43,12 @@ void check_workspace(std::span<const T> workspace, std::size_t needed, MatrixVie
 
 template <class T>
 void check_finite(MatrixView<const T> b);
+
+/// The rows of a sparse b are below `size`.
+void copy_sparse_rows(Indices b_rows, std::int32_t size, std::vector<std::int32_t>& copy);
+
+/// A sparse b has `count` finite values, which lie apart from x.
+template <class T>
+void check_sparse_values(std::span<const T> b_values, std::size_t count, std::span<const T> x);
 
 }  // namespace symplan

@@ -15,11 +15,6 @@ namespace {
 using symbolic::Index;
 using symbolic::kNone;
 
-template <class T>
-MatrixView<T> one_column(std::span<T> values) {
-  return {values.data(), std::ssize(values), 1};
-}
-
 CholeskyOptions checked(CholeskyOptions options) {
   check_threads(options.threads);
   if (!(options.singular_threshold >= 0))
@@ -89,18 +84,24 @@ struct Cholesky<T>::State {
     check_right_hand_sides(b, x, plan.size());
   }
 
-  void solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace) const {
-    const numeric::SolveOutcome outcome = factor.solve(b, x, workspace);
+  void solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
+             const char* reached = nullptr) const {
+    const numeric::SolveOutcome outcome = factor.solve(b, x, workspace, reached);
     if (outcome == numeric::SolveOutcome::b_not_finite) check_finite(b);
-    if (outcome != numeric::SolveOutcome::solved)
-      throw Error("x is not finite: the solution overflows");
+    if (outcome != numeric::SolveOutcome::solved) throw_overflow();
   }
+
+  struct SparseScratch {
+    std::vector<Index> b_rows;
+    std::vector<char> reached;
+  };
 
   CholeskyPlan plan;
   CholeskyOptions options;
   numeric::Factor<T> factor;
   std::optional<Status> outcome;  // of the last factorization, if it ran to its end
   numeric::ScratchPool<T> scratch;
+  symbolic::Pool<SparseScratch> sparse_scratch;
 };
 
 template <Scalar T>
@@ -175,6 +176,23 @@ void Cholesky<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> wor
   state().check_solve(b, x);
   check_workspace<T>(workspace, workspace_size(b.columns()), b, x);
   state_->solve(b, x, workspace);
+}
+
+template <Scalar T>
+void Cholesky<T>::solve_sparse(Indices b_rows, std::span<const T> b_values, std::span<T> x) const {
+  state().require_factor();
+  check_size("rows in x", std::ssize(x), plan().size());
+  auto sparse = state_->sparse_scratch.borrow();
+  copy_sparse_rows(b_rows, plan().size(), sparse->b_rows);
+  check_sparse_values<T>(b_values, b_rows.size(), x);
+  const symbolic::Analysis& analysis = state_->factor.analysis();
+  mark_paths(analysis.structure, analysis.solve_maps, sparse->b_rows, sparse->reached);
+
+  std::fill(x.begin(), x.end(), 0);
+  for (std::size_t k = 0; k < b_values.size(); ++k) x[sparse->b_rows[k]] += b_values[k];
+  state_->scratch.lend(workspace_size(), [&](std::span<T> workspace) {
+    state_->solve(one_column(x), one_column(x), workspace, sparse->reached.data());
+  });
 }
 
 template <Scalar T>

@@ -24,5 +24,11 @@ target_sources(symplan PRIVATE
   structure.cpp
   supernodes.cpp
   threads.cpp
+  row_schedule.cpp
   update_pool.cpp
+  triangular/analysis.cpp
+  triangular/blocks.cpp
+  triangular/reach.cpp
+  triangular/substitution.cpp
+  triangular/triangle.cpp
 )

@@ -1,5 +1,6 @@
 #include "symbolic/solve_maps.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include <symplan/error.hpp>
@@ -78,6 +79,17 @@ SolveMaps build_solve_maps(const Structure& structure, const EliminationTree& tr
     if (!cluster.is_tiled()) add_row_lists(structure, cluster, place_of_row, area, maps);
   }
   return maps;
+}
+
+void mark_paths(const Structure& structure, const SolveMaps& maps, std::span<const Index> unknowns,
+                std::vector<char>& reached) {
+  reached.assign(maps.areas.size(), 0);
+  for (const Index unknown : unknowns) {
+    const auto after = std::ranges::upper_bound(maps.areas, maps.place_of_unknown[unknown], {}, &Area::start);
+    auto cluster = static_cast<Index>(after - maps.areas.begin() - 1);
+    while (cluster != kNone && std::exchange(reached[cluster], 1) == 0)
+      cluster = structure.clusters[cluster].parent;
+  }
 }
 
 }  // namespace symplan::symbolic

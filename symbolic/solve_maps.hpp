@@ -43,4 +43,8 @@ struct SolveMaps {
 
 SolveMaps build_solve_maps(const Structure& structure, const EliminationTree& tree);
 
+/// Sets reached[c] for the clusters on the paths from some of the caller's unknowns to the roots.
+void mark_paths(const Structure& structure, const SolveMaps& maps, std::span<const Index> unknowns,
+                std::vector<char>& reached);
+
 }  // namespace symplan::symbolic

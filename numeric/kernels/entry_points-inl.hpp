@@ -28,6 +28,9 @@ void run_solve_step_for_one(const SolveContext<T>& context, const symbolic::Solv
 template <class T, int Vectors>
 void run_solve_step_for_many(const SolveContext<T>& context, const symbolic::SolveStep& step);
 
+template <class T>
+bool substitute(const symbolic::Substitution& plan, Index task, const T* cells, const T* b, T* x);
+
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -80,7 +80,10 @@ class SolveStepRunner {
     if (!Columns::store_rows(context_, step_.rows)) context_.faults.x_not_finite = true;
   }
 
+  bool is_reached() const { return context_.reached == nullptr || context_.reached[step_.cluster] != 0; }
+
   void forward() {
+    if (!is_reached()) return void(std::memset(x_, 0, sizeof(T) * Row::kWidth * area_.size));
     Columns::load_pivots(context_, cluster_.pivots, x_);
     std::memset(place(x_, cluster_.pivots.size()), 0,
                 sizeof(T) * Row::kWidth * (area_.size - cluster_.pivots.size()));
@@ -137,6 +140,7 @@ class SolveStepRunner {
   }
 
   void forward_tiles() {
+    if (!is_reached()) return;
     for (Index j = step_.strips.begin; j < step_.strips.end; ++j) {
       const Panel<const T> panel = strip(j);
       T* const pivots = place(x_, first_place(j));

@@ -1,0 +1,180 @@
+#include <symplan/triangular_solver.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "numeric/triangular.hpp"
+#include "src/checks.hpp"
+#include "src/reach_cache.hpp"
+#include "symbolic/graph.hpp"
+
+namespace symplan {
+namespace {
+
+using symbolic::Index;
+using symbolic::kNone;
+
+template <class T>
+Status find_not_finite(const symbolic::TriangularAnalysis& analysis, std::span<const T> values) {
+  for (Index entry = 0; entry < std::ssize(values); ++entry) {
+    if (std::isfinite(values[entry])) continue;
+    const auto [row, column] = analysis.pattern.position(entry);
+    if (row == column ? !analysis.options.unit_diagonal
+                      : symbolic::is_read(analysis.options.triangle, row, column))
+      return {StatusCode::not_finite, row, column};
+  }
+  return {};
+}
+
+}  // namespace
+
+template <Scalar T>
+struct TriangularSolver<T>::State {
+  State(const TriangularPlan& plan, ExecutorOptions options)
+      : plan(plan),
+        analysis(*plan.analysis()),
+        options(options),
+        values(analysis),
+        solver(analysis.substitution, options.threads) {
+    check_threads(options.threads);
+  }
+
+  Status set_values(std::span<const T> given) {
+    reaches.note_new_values();
+    const Index singular = values.assign(given);
+    if (singular == kNone && solver.load(values)) return {};
+    if (const Status cause = find_not_finite(analysis, given); !cause) return cause;
+    // Finite repeats can have a sum that is not.
+    const std::span<const T> summed(values.data(), given.size());
+    if (const Status cause = find_not_finite(analysis, summed); !cause) return cause;
+    return {StatusCode::zero_diagonal, singular, singular};
+  }
+
+  void require_values() const {
+    if (!outcome) throw Error("there are no values: set_values has not succeeded");
+    if (!*outcome) throw Error("there are no values: " + outcome->message());
+  }
+
+  struct SparseScratch {
+    std::vector<Index> b_rows;
+    symbolic::ReachFinder finder;
+    std::vector<T> dense;  // all zeros between calls
+  };
+
+  TriangularPlan plan;
+  const symbolic::TriangularAnalysis& analysis;
+  ExecutorOptions options;
+  const numeric::Kernels<T>& kernels = numeric::best_kernels<T>();
+  numeric::TriangleValues<T> values;
+  numeric::Substituter<T> solver;
+  std::optional<Status> outcome;  // of the last set_values, if it ran to its end
+  ReachCache<T> reaches;
+  symbolic::Pool<SparseScratch> sparse_scratch;
+};
+
+template <Scalar T>
+TriangularSolver<T>::TriangularSolver(const TriangularPlan& plan, ExecutorOptions options)
+    : state_(std::make_unique<State>(plan, options)) {}
+
+template <Scalar T>
+TriangularSolver<T>::TriangularSolver(const TriangularSolver& other)
+    : TriangularSolver(other.plan(), other.state().options) {
+  state_->values.assign(other.state_->values);
+  state_->solver.load(state_->values);
+  state_->outcome = other.state_->outcome;
+}
+
+template <Scalar T>
+TriangularSolver<T>& TriangularSolver<T>::operator=(const TriangularSolver& other) {
+  if (this != &other) *this = TriangularSolver(other);
+  return *this;
+}
+
+template <Scalar T>
+TriangularSolver<T>::TriangularSolver(TriangularSolver&& other) noexcept = default;
+template <Scalar T>
+TriangularSolver<T>& TriangularSolver<T>::operator=(TriangularSolver&& other) noexcept = default;
+template <Scalar T>
+TriangularSolver<T>::~TriangularSolver() = default;
+
+template <Scalar T>
+typename TriangularSolver<T>::State& TriangularSolver<T>::state() const {
+  if (!state_) throw Error("there are no values: the solver was moved away");
+  return *state_;
+}
+
+template <Scalar T>
+const TriangularPlan& TriangularSolver<T>::plan() const {
+  return state().plan;
+}
+
+template <Scalar T>
+Status TriangularSolver<T>::set_values(std::span<const T> values) {
+  state().outcome.reset();
+  check_size("values", std::ssize(values), plan().pattern().entries());
+  return state_->outcome.emplace(state_->set_values(values));
+}
+
+template <Scalar T>
+Status TriangularSolver<T>::set_values(const SparseMatrix<T>& matrix) {
+  state().outcome.reset();
+  check_same_pattern(matrix.pattern(), plan().pattern());
+  return set_values(matrix.values());
+}
+
+template <Scalar T>
+void TriangularSolver<T>::solve(std::span<const T> b, std::span<T> x) const {
+  solve(one_column(b), one_column(x));
+}
+
+// A b that is not finite always spoils x, so it is sought beforehand only if it would be lost.
+template <Scalar T>
+void TriangularSolver<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
+  state().require_values();
+  check_right_hand_sides<T>(b, x, plan().size());
+  const bool in_place = b.data() == x.data();
+  for (std::int64_t column = 0; in_place && column < b.columns(); ++column)
+    if (!state_->kernels.all_finite(b.column(column).data(), b.rows())) check_finite(b);
+  if (state_->solver.solve(b, x)) return;
+  if (!in_place) check_finite(b);
+  throw_overflow();
+}
+
+template <Scalar T>
+void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_values,
+                                std::span<T> x_values) const {
+  state().require_values();
+  const symbolic::ReachAnalysis& pruned = *reach.analysis();
+  if (pruned.whole.get() != &state_->analysis)
+    throw Error("the reach was analyzed for another plan's pattern");
+  check_size("values in x for the reach's pattern", std::ssize(x_values), std::ssize(pruned.rows));
+  check_sparse_values<T>(b_values, pruned.b_places.size(), x_values);
+
+  std::fill(x_values.begin(), x_values.end(), 0);
+  for (std::size_t k = 0; k < b_values.size(); ++k) x_values[pruned.b_places[k]] += b_values[k];
+  const MatrixView<T> x = one_column(x_values);
+  if (!state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads).solve(x, x))
+    throw_overflow();
+}
+
+template <Scalar T>
+SparseVector<T> TriangularSolver<T>::solve_sparse(Indices b_rows, std::span<const T> b_values) const {
+  state().require_values();
+  auto scratch = state_->sparse_scratch.borrow();
+  copy_sparse_rows(b_rows, plan().size(), scratch->b_rows);
+  check_sparse_values<T>(b_values, b_rows.size(), {});
+  scratch->dense.resize(plan().size());
+
+  const auto reach = scratch->finder.find(state_->analysis.dependents().rows, scratch->b_rows);
+  SparseVector<T> x{{reach.begin(), reach.end()}, std::vector<T>(reach.size())};
+  for (std::size_t k = 0; k < b_values.size(); ++k) scratch->dense[scratch->b_rows[k]] += b_values[k];
+  state_->values.solve_by_columns(reach, scratch->dense.data(), x.values.data());
+  if (!state_->kernels.all_finite(x.values.data(), std::ssize(x.values))) throw_overflow();
+  return x;
+}
+
+template class TriangularSolver<double>;
+template class TriangularSolver<float>;
+
+}  // namespace symplan

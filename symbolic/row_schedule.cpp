@@ -1,0 +1,99 @@
+#include "symbolic/row_schedule.hpp"
+
+#include <algorithm>
+
+namespace symplan::symbolic {
+namespace {
+
+// More bands let more windows overlap, but cut the caller's runs of rows shorter.
+constexpr Index kBandsPerWindow = 6;
+// Beyond this many, tasks grow instead.
+constexpr Offset kMostWindows = 16;
+// Fewer tasks than this would not pay for a second thread.
+constexpr double kFewestTasks = 6;
+
+class Work {
+ public:
+  explicit Work(const Lists<Index>& needs) : needs_(needs) {}
+
+  Offset before(Index row) const { return needs_.starts[row] + kPerRow * row; }
+  Offset of(Index row) const { return needs_.length(row) + kPerRow; }
+
+ private:
+  static constexpr Offset kPerRow = 1;
+  const Lists<Index>& needs_;
+};
+
+// Gives the window's rows to new tasks, in bands of about equal work. Returns the next free task.
+Index assign_bands(Range window, const Work& work, const std::vector<Index>& levels, Index task,
+                   std::vector<Index>& task_of_row) {
+  const auto [lowest, highest] = std::ranges::minmax(slice(levels, window));
+  std::vector<Offset> by_level(highest - lowest + 1);
+  for (Index row = window.begin; row < window.end; ++row) by_level[levels[row] - lowest] += work.of(row);
+
+  const Offset share = (work.before(window.end) - work.before(window.begin)) / kBandsPerWindow;
+  Offset filled = 0;
+  for (Offset& level : by_level) {
+    if (filled > 0 && level > 0 && filled + level / 2 > share) {
+      ++task;
+      filled = 0;
+    }
+    filled += std::exchange(level, task);
+  }
+  for (Index row = window.begin; row < window.end; ++row)
+    task_of_row[row] = static_cast<Index>(by_level[levels[row] - lowest]);
+  return task + 1;
+}
+
+}  // namespace
+
+std::vector<Index> levels_of_rows(const Lists<Index>& needs) {
+  std::vector<Index> levels(needs.size());
+  for (Index row = 0; row < needs.size(); ++row) {
+    Index level = 0;
+    for (const Index needed : needs[row]) level = std::max(level, levels[needed] + 1);
+    levels[row] = level;
+  }
+  return levels;
+}
+
+RowSchedule schedule_rows(const Lists<Index>& needs, double cycles_per_entry, double task_cycles) {
+  const Index rows = needs.size();
+  const Work work(needs);
+  const double cycles = cycles_per_entry * static_cast<double>(work.before(rows));
+  if (cycles <= kFewestTasks * task_cycles)
+    return {{{0, rows}, identity_permutation(rows)}, make_schedule({static_cast<float>(cycles)}, {})};
+
+  const auto windows = static_cast<Offset>(
+      std::clamp<double>(cycles / (kBandsPerWindow * task_cycles), 1, kMostWindows));
+  const std::vector<Index> levels = levels_of_rows(needs);
+  std::vector<Index> task_of_row(rows);
+  Index tasks = 0;
+  Range window;
+  for (Offset number = 1; number <= windows; ++number) {
+    window.begin = window.end;
+    const Offset until = work.before(rows) * number / windows;
+    while (work.before(window.end) < until) ++window.end;
+    if (!window.empty()) tasks = assign_bands(window, work, levels, tasks, task_of_row);
+  }
+
+  // Tasks are few, so their edges are marked in a table.
+  std::vector<char> waits(Offset{tasks} * tasks);
+  std::vector<float> costs(tasks);
+  Lists<Index> members = members_of(task_of_row, tasks);
+  std::vector<Edge> edges;
+  for (Index task = 0; task < tasks; ++task) {
+    char* const waits_for = &waits[Offset{task} * tasks];
+    Offset entries = 0;
+    for (const Index row : members[task]) {
+      entries += work.of(row);
+      for (const Index needed : needs[row]) waits_for[task_of_row[needed]] = 1;
+    }
+    costs[task] = static_cast<float>(cycles_per_entry * static_cast<double>(entries));
+    for (Index earlier = 0; earlier < task; ++earlier)
+      if (waits_for[earlier] != 0) edges.push_back({earlier, task});
+  }
+  return {std::move(members), make_schedule(std::move(costs), edges)};
+}
+
+}  // namespace symplan::symbolic

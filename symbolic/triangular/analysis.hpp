@@ -1,0 +1,49 @@
+// All that the inspector knows about one triangle, and about one right-hand side for it.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "symbolic/pool.hpp"
+#include "symbolic/triangular/reach.hpp"
+#include "symbolic/triangular/substitution.hpp"
+
+namespace symplan::symbolic {
+
+/// Shared as a constant. What a dense solve does not need is made once, when first asked for.
+class TriangularAnalysis {
+ public:
+  /// options.triangle is the lower or the upper one.
+  TriangularAnalysis(const Pattern& pattern, const AnalysisOptions& options,
+                     double task_cycles = kSubstitutionTaskCycles);
+
+  const Dependents& dependents() const;
+  /// In the caller's numbering.
+  const std::vector<Index>& levels() const;
+
+  Pattern pattern;
+  AnalysisOptions options;
+  double task_cycles;
+  EntryRoles roles;
+  LowerTriangle triangle;
+  Substitution substitution;
+  mutable Pool<ReachFinder> reach_finders;
+
+ private:
+  mutable std::once_flag dependents_made_, levels_made_;
+  mutable Dependents dependents_;
+  mutable std::vector<Index> levels_;
+};
+
+/// The triangle among the unknowns reached, which are renamed by their places in `rows`.
+struct ReachAnalysis {
+  ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis, std::span<const Index> b_rows);
+
+  std::shared_ptr<const TriangularAnalysis> whole;
+  std::vector<Index> rows;
+  std::vector<Index> b_places;
+  Offset entries = 0;
+  Substitution substitution;
+};
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,29 @@
+// The unknowns that a sparse right-hand side makes nonzero.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "symbolic/lists.hpp"
+
+namespace symplan::symbolic {
+
+/// Keeps its scratch between searches, so that each costs only what it reaches.
+class ReachFinder {
+ public:
+  /// The vertices that paths from `seeds` reach, ascending. Valid until the next call.
+  std::span<const Index> find(const Lists<Index>& successors, std::span<const Index> seeds);
+
+  /// After a search: for each vertex reached, its place among them.
+  std::span<const Index> places();
+
+ private:
+  void sort_and_unmark(std::span<Index> found);
+
+  std::vector<std::uint64_t> marks_;  // all clear between searches
+  std::vector<Index> stack_;
+  std::vector<Index> found_;
+  Index count_ = 0;
+};
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,56 @@
+// A triangle's rows, stored in the order in which they are solved.
+//
+// A block of height h with c columns has c distances and then these cells: c columns of h values,
+// and for each row the entries to its left within the block and its reciprocal diagonal. A single
+// row is a block of height 1. Nothing here depends on the scalar type or the vector width.
+#pragma once
+
+#include <vector>
+
+#include "symbolic/row_schedule.hpp"
+#include "symbolic/triangular/triangle.hpp"
+
+namespace symplan::symbolic {
+
+/// Single rows with up to this many needs have kernels of their own.
+inline constexpr int kLongestUnrolledRow = 12;
+
+/// Independent blocks of one kind.
+struct RowBatch {
+  /// A kind up to kLongestUnrolledRow is a single row with that many needs. Kind
+  /// kLongestUnrolledRow + h is a block of height h, whose length is listed.
+  Index kind;
+  Index blocks;
+};
+
+/// Listed lengths are padded to a multiple of this.
+constexpr int length_unit(int height) { return height == 1 ? 4 : 2; }
+
+struct Substitution {
+  /// Where a task's share of each array begins.
+  struct Cursor {
+    Index batch = 0, block = 0, length = 0;
+    Offset distance = 0, cell = 0;
+  };
+
+  StepOrder order;
+  Schedule schedule;
+  std::vector<Cursor> cursors;  // one for each task, and one for the end
+  std::vector<RowBatch> batches;
+  std::vector<Index> unknowns;  // the first of each block
+  std::vector<Index> lengths;
+  /// From a block's first unknown to each that it needs, plus `bias`, which makes them all
+  /// positive. Only one of the two arrays is used: the narrow one, if the band allows.
+  std::vector<std::uint16_t> narrow_distances;
+  std::vector<std::uint32_t> wide_distances;
+  Index bias = 0;
+  std::vector<Source> sources;  // of each cell
+  Index tall_blocks = 0;
+};
+
+inline constexpr double kSubstitutionTaskCycles = 30e3;
+
+Substitution plan_substitution(const LowerTriangle& triangle,
+                               double task_cycles = kSubstitutionTaskCycles);
+
+}  // namespace symplan::symbolic

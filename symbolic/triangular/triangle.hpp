@@ -1,0 +1,77 @@
+// Any triangular system, seen as a lower one.
+#pragma once
+
+#include <vector>
+
+#include <symplan/options.hpp>
+#include <symplan/pattern.hpp>
+
+#include "symbolic/lists.hpp"
+
+namespace symplan::symbolic {
+
+/// Step k of a substitution finds unknown k of a lower triangle, or n - 1 - k of an upper one.
+struct StepOrder {
+  Index size = 0;
+  bool is_reversed = false;
+
+  /// From a step to its unknown, or back.
+  Index operator()(Index k) const { return is_reversed ? size - 1 - k : k; }
+};
+
+/// A solver keeps its numbers in one table: the caller's values, a zero, and then for each step
+/// the reciprocal of its diagonal. A source is a place in that table.
+using Source = std::uint32_t;
+
+/// Rows and columns are steps.
+struct LowerTriangle {
+  StepOrder order;
+  Lists<Index> needs;           // the columns left of each diagonal, ascending, each once
+  std::vector<Source> sources;  // for each of needs.items
+  std::vector<Source> reciprocals;
+  Source zero = 0;
+};
+
+/// Where the caller's entries go that are not plain needs.
+struct EntryRoles {
+  struct Repeat {
+    Source first, again;
+  };
+
+  std::vector<Source> diagonals;  // of each step; the zero if it is missing
+  std::vector<Repeat> repeats;
+  Offset ignored = 0;
+};
+
+/// `half` is the lower or the upper one.
+LowerTriangle lower_triangle_of(const Pattern& pattern, Triangle half, bool transposed,
+                                EntryRoles& roles);
+
+/// The same entries by columns, in the caller's numbering: the dependency DAG.
+struct Dependents {
+  Lists<Index> rows;  // in the order of their steps
+  std::vector<Source> sources;
+};
+
+Dependents dependents_of(const LowerTriangle& triangle);
+
+/// Sorts entries into lists, keeping their order. `produce(emit)` runs twice, and calls
+/// emit(list, index, source) for each entry.
+template <class Produce>
+void collect_entries(Index lists, Lists<Index>& indices, std::vector<Source>& sources,
+                     Produce produce) {
+  std::vector<Offset>& starts = indices.starts;
+  starts.assign(Offset{lists} + 2, 0);
+  produce([&](Offset list, Index, Source) { ++starts[list + 2]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  indices.items.resize(starts.back());
+  sources.resize(starts.back());
+  produce([&](Offset list, Index index, Source source) {
+    const Offset at = starts[list + 1]++;
+    indices.items[at] = index;
+    sources[at] = source;
+  });
+  starts.pop_back();
+}
+
+}  // namespace symplan::symbolic
