@@ -14,3 +14,5 @@ target_sources(symplan PRIVATE
 # On x86 that leaves AVX-512, AVX2 and the baseline. The kernels need vectors of a fixed width.
 target_compile_definitions(symplan PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+add_subdirectory(iterative)

@@ -11,4 +11,5 @@ target_sources(symplan PRIVATE
 )
 
 add_subdirectory(io)
+add_subdirectory(iterative)
 add_subdirectory(cli)

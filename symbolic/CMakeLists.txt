@@ -32,3 +32,5 @@ target_sources(symplan PRIVATE
   triangular/substitution.cpp
   triangular/triangle.cpp
 )
+
+add_subdirectory(iterative)

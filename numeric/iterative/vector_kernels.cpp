@@ -1,0 +1,149 @@
+#include "numeric/iterative/vector_kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numeric/iterative/vector_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "numeric/kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+namespace {
+
+using symbolic::kSliceRows;
+
+// Adds up term(tag, row), by whole vectors and then by single lanes.
+template <class T, class Term>
+HWY_INLINE T sum_over(Range rows, const Term& term) {
+  Vector<T> even = zeros<T>(), odd = zeros<T>();
+  Offset row = rows.begin;
+  for (; row + 2 * kLanes<T> <= rows.end; row += 2 * kLanes<T>) {
+    even = hn::Add(even, term(Tag<T>(), row));
+    odd = hn::Add(odd, term(Tag<T>(), row + kLanes<T>));
+  }
+  T sum = sum_of_lanes<T>(hn::Add(even, odd));
+  for (; row < rows.end; ++row) sum += hn::GetLane(term(hn::CappedTag<T, 1>(), row));
+  return sum;
+}
+
+template <class T>
+T dot(Range rows, const T* u, const T* v) {
+  return sum_over<T>(rows, [=](auto tag, Offset row) SYMPLAN_LAMBDA {
+    return hn::Mul(hn::LoadU(tag, u + row), hn::LoadU(tag, v + row));
+  });
+}
+
+template <class T>
+T add_scaled(Range rows, const T* u, T alpha, const T* v, T* out, const T* w) {
+  return sum_over<T>(rows, [=](auto tag, Offset row) SYMPLAN_LAMBDA {
+    const auto sum =
+        hn::MulAdd(hn::Set(tag, alpha), hn::LoadU(tag, v + row), hn::LoadU(tag, u + row));
+    hn::StoreU(sum, tag, out + row);
+    return hn::Mul(sum, hn::LoadU(tag, w + row));
+  });
+}
+
+// The compiler turns these two into vectors of each target's width.
+template <class T>
+void scale(Range rows, T alpha, const T* u, T* out) {
+  for (Offset row = rows.begin; row < rows.end; ++row) out[row] = alpha * u[row];
+}
+
+template <class T>
+void step_and_turn(Range rows, T alpha, T beta, const T* z, T* p, T* x) {
+  for (Offset row = rows.begin; row < rows.end; ++row) {
+    const T direction = p[row];
+    x[row] += alpha * direction;
+    p[row] = z[row] + beta * direction;
+  }
+}
+
+// Walks through the values and indices of one chunk.
+template <class T>
+struct SliceWalk {
+  const T* values;
+  const Index* indices;
+  const T* x;
+  T* y;
+
+  HWY_INLINE T multiply(std::span<const symbolic::BandSlice> bands) {
+    constexpr hn::CappedTag<T, kSliceRows> kTag;
+    constexpr int kWidth = hn::MaxLanes(kTag), kVectors = kSliceRows / kWidth;
+    auto products = hn::Zero(kTag);
+    for (const symbolic::BandSlice band : bands) {
+      decltype(products) sums[kVectors];
+      SYMPLAN_UNROLL for (auto& sum : sums) sum = hn::Zero(kTag);
+      for (Index step = 0; step < band.steps; ++step, values += kSliceRows, ++indices) {
+        SYMPLAN_UNROLL for (int k = 0; k < kVectors; ++k) {
+          sums[k] = hn::MulAdd(hn::LoadU(kTag, values + k * kWidth),
+                               hn::LoadU(kTag, x + *indices + k * kWidth), sums[k]);
+        }
+      }
+      SYMPLAN_UNROLL for (int k = 0; k < kVectors; ++k) {
+        const Index row = band.first_row + k * kWidth;
+        hn::StoreU(sums[k], kTag, y + row);
+        products = hn::MulAdd(sums[k], hn::LoadU(kTag, x + row), products);
+      }
+    }
+    return hn::GetLane(hn::SumOfLanes(kTag, products));
+  }
+
+  // Single loads, since gather instructions are no faster on many processors.
+  HWY_INLINE T multiply(std::span<const symbolic::MixedSlice> slices) {
+    T total = 0;
+    for (const symbolic::MixedSlice& slice : slices) {
+      T sums[kSliceRows] = {};
+      for (Index step = 0; step < slice.steps; ++step) {
+        SYMPLAN_UNROLL for (T& sum : sums) sum += *values++ * x[*indices++];
+      }
+      T products = 0;
+      SYMPLAN_UNROLL for (int lane = 0; lane < kSliceRows; ++lane) {
+        if (lane >= slice.row_count) break;
+        products += sums[lane] * x[slice.rows[lane]];
+        y[slice.rows[lane]] = sums[lane];
+      }
+      total += products;
+    }
+    return total;
+  }
+};
+
+template <class T>
+T multiply(Range rows, const symbolic::Slices& slices, const T* values, const T* x, T* y) {
+  if (rows.empty()) return 0;
+  const Index chunk = rows.begin / symbolic::kChunkRows;
+  const symbolic::Slices::Start start = slices.starts[chunk];
+  SliceWalk<T> walk{values + start.value, slices.indices.data() + start.index, x, y};
+  const T in_bands = walk.multiply(slices.bands[chunk]);
+  return in_bands + walk.multiply(slices.mixed[chunk]);
+}
+
+template <class T>
+constexpr VectorKernels<T> kVectorKernels{&dot<T>, &scale<T>, &add_scaled<T>, &step_and_turn<T>,
+                                          &multiply<T>};
+
+const VectorKernels<double>* for_doubles() { return &kVectorKernels<double>; }
+const VectorKernels<float>* for_floats() { return &kVectorKernels<float>; }
+
+}  // namespace
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace symplan::numeric {
+
+HWY_EXPORT(for_doubles);
+HWY_EXPORT(for_floats);
+
+template <>
+const VectorKernels<double>& best_vector_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(for_doubles)();
+}
+
+template <>
+const VectorKernels<float>& best_vector_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(for_floats)();
+}
+
+}  // namespace symplan::numeric
+#endif

@@ -1,0 +1,82 @@
+#include <symplan/matrix_product.hpp>
+
+#include "numeric/iterative/chunks.hpp"
+#include "numeric/iterative/vector_kernels.hpp"
+#include "src/iterative/input.hpp"
+
+namespace symplan {
+
+template <Scalar T>
+struct MatrixProduct<T>::State {
+  State(const Pattern& pattern, ProductOptions options)
+      : input(pattern, options.triangle, options.threads),
+        slices(symbolic::slices_of(symbolic::sorted_rows(pattern, options.triangle))),
+        values(slices.values.sources.size()),
+        chunks(input.size(), 1 + static_cast<double>(values.size()) / std::max(input.size(), 1),
+               options.threads) {}
+
+  iterative::Input input;
+  symbolic::Slices slices;
+  numeric::Buffer<T> values;
+  numeric::Chunks chunks;
+};
+
+template <Scalar T>
+MatrixProduct<T>::MatrixProduct(const Pattern& pattern, ProductOptions options)
+    : state_(std::make_unique<State>(pattern, options)) {}
+
+template <Scalar T>
+MatrixProduct<T>::MatrixProduct(const SparseMatrix<T>& matrix, ProductOptions options)
+    : MatrixProduct(matrix.pattern(), options) {
+  if (const Status status = set_values(matrix.values()); !status) throw Error(status.message());
+}
+
+template <Scalar T>
+MatrixProduct<T>::MatrixProduct(MatrixProduct&& other) noexcept = default;
+template <Scalar T>
+MatrixProduct<T>& MatrixProduct<T>::operator=(MatrixProduct&& other) noexcept = default;
+template <Scalar T>
+MatrixProduct<T>::~MatrixProduct() = default;
+
+template <Scalar T>
+typename MatrixProduct<T>::State& MatrixProduct<T>::state() const {
+  if (!state_) throw Error("there is no product: it was moved away");
+  return *state_;
+}
+
+template <Scalar T>
+std::int32_t MatrixProduct<T>::size() const {
+  return state().input.size();
+}
+
+template <Scalar T>
+Status MatrixProduct<T>::set_values(std::span<const T> values) {
+  State& self = state();
+  return self.input.accept(
+      values, [&] { return self.input.fill(self.slices.values, values, self.values.data()); });
+}
+
+template <Scalar T>
+Status MatrixProduct<T>::set_values(const SparseMatrix<T>& matrix) {
+  return set_values(state().input.values_of(matrix));
+}
+
+template <Scalar T>
+double MatrixProduct<T>::multiply(std::span<const T> x, std::span<T> y) const {
+  const State& self = state();
+  self.input.require_values("set_values");
+  check_size("rows in x", std::ssize(x), size());
+  check_size("rows in y", std::ssize(y), size());
+  const std::less<const T*> before;
+  if (before(x.data(), y.data() + y.size()) && before(y.data(), x.data() + x.size()))
+    throw Error("x and y overlap");
+  const auto kernel = numeric::best_vector_kernels<T>().multiply;
+  return self.chunks.sum([&](symbolic::Range rows) {
+    return kernel(rows, self.slices, self.values.data(), x.data(), y.data());
+  });
+}
+
+template class MatrixProduct<double>;
+template class MatrixProduct<float>;
+
+}  // namespace symplan

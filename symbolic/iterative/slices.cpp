@@ -1,0 +1,105 @@
+#include "symbolic/iterative/slices.hpp"
+
+#include <algorithm>
+
+namespace symplan::symbolic {
+namespace {
+
+std::span<Index> extend(std::vector<Index>& items, Offset count, Index value) {
+  items.resize(items.size() + count, value);
+  return std::span(items).last(count);
+}
+
+class SliceBuilder {
+ public:
+  explicit SliceBuilder(const Lists<Index>& columns) : columns_(columns) {
+    origins_.reserve(columns.items.size() + columns.items.size() / 4);
+    slices_.indices.reserve(origins_.capacity());
+  }
+
+  void add_chunk(Range rows) {
+    slices_.starts.push_back({std::ssize(origins_), std::ssize(slices_.indices)});
+    std::vector<Index> rest;
+    for (Index first = rows.begin; first < rows.end; first += kSliceRows) {
+      const Index end = first + std::min(kSliceRows, rows.end - first);
+      if (end - first == kSliceRows && try_band(first)) continue;
+      for (Index row = first; row < end; ++row) rest.push_back(row);
+    }
+    std::stable_sort(rest.begin(), rest.end(),
+                     [&](Index a, Index b) { return columns_.length(a) < columns_.length(b); });
+    for (Index first = 0; first < count_of(rest); first += kSliceRows)
+      add_mixed(slice(rest, Range{first, std::min(first + kSliceRows, count_of(rest))}));
+    slices_.bands.close_list();
+    slices_.mixed.close_list();
+  }
+
+  Slices finish(const ValueMap& values) {
+    slices_.values = rearranged(values, std::move(origins_));
+    return std::move(slices_);
+  }
+
+ private:
+  // The longest row proposes the diagonals. They must hold all entries, and be at least half full.
+  bool try_band(Index first) {
+    Index longest = first;
+    for (Index row = first; row < first + kSliceRows; ++row)
+      if (columns_.length(row) > columns_.length(longest)) longest = row;
+    const std::span<const Index> model = columns_[longest];
+    const Index lead = longest - first;
+    const Offset places = kSliceRows * std::ssize(model);
+    if (model.front() < lead || model.back() - lead > columns_.size() - kSliceRows ||
+        places > 2 * (columns_.starts[first + kSliceRows] - columns_.starts[first]))
+      return false;
+
+    const std::span<Index> origins = extend(origins_, places, kNone);
+    for (Index lane = 0; lane < kSliceRows; ++lane) {
+      Offset at = columns_.starts[first + lane];
+      const Offset end = columns_.starts[first + lane + 1];
+      for (Offset step = 0; step < std::ssize(model) && at < end; ++step)
+        if (columns_.items[at] == model[step] - lead + lane)
+          origins[step * kSliceRows + lane] = static_cast<Index>(at++);
+      if (at < end) {
+        origins_.resize(origins_.size() - places);
+        return false;
+      }
+    }
+    for (const Index column : model) slices_.indices.push_back(column - lead);
+    slices_.bands.items.push_back({first, count_of(model)});
+    return true;
+  }
+
+  // The last row is the longest. Padding reads that row's own x.
+  void add_mixed(std::span<const Index> rows) {
+    MixedSlice mixed{{}, count_of(rows), columns_.length(rows.back())};
+    std::copy(rows.begin(), rows.end(), mixed.rows.begin());
+    const Offset places = Offset{mixed.steps} * kSliceRows;
+    const std::span<Index> origins = extend(origins_, places, kNone);
+    const std::span<Index> indices = extend(slices_.indices, places, rows.back());
+    for (Index lane = 0; lane < mixed.row_count; ++lane) {
+      const Extent row{columns_.starts[rows[lane]], columns_.starts[rows[lane] + 1]};
+      for (Offset step = 0; step < row.size(); ++step) {
+        origins[step * kSliceRows + lane] = static_cast<Index>(row.begin + step);
+        indices[step * kSliceRows + lane] = columns_.items[row.begin + step];
+      }
+    }
+    slices_.mixed.items.push_back(mixed);
+  }
+
+  const Lists<Index>& columns_;
+  std::vector<Index> origins_;
+  Slices slices_;
+};
+
+}  // namespace
+
+Slices slices_of(const SortedRows& rows) {
+  const Index size = rows.columns.size();
+  SliceBuilder builder(rows.columns);
+  for (Index first = 0, end = 0; first < size; first = end) {
+    end = first + std::min(kChunkRows, size - first);
+    builder.add_chunk({first, end});
+  }
+  return builder.finish(rows.values);
+}
+
+}  // namespace symplan::symbolic

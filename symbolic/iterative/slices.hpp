@@ -1,0 +1,42 @@
+// The layout of a matrix for products: slices of rows that advance together, one in each lane.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "symbolic/iterative/sorted_rows.hpp"
+
+namespace symplan::symbolic {
+
+/// The rows of one task. It is fixed, so that partial sums do not depend on the threads.
+inline constexpr Index kChunkRows = 4096;
+inline constexpr Index kSliceRows = 8;
+
+/// Consecutive rows with their entries on common diagonals, as in a stencil. A step takes one
+/// diagonal, and so needs one index and one vector load of x.
+struct BandSlice {
+  Index first_row, steps;
+};
+
+/// Any rows of about equal length. A step takes one entry, and one index, from each.
+struct MixedSlice {
+  std::array<Index, kSliceRows> rows;
+  Index row_count, steps;
+};
+
+/// A chunk's values and indices are those of its band slices, and then of its mixed ones.
+struct Slices {
+  struct Start {
+    Offset value, index;
+  };
+
+  std::vector<Start> starts;  // of each chunk
+  Lists<BandSlice> bands;     // by chunk
+  Lists<MixedSlice> mixed;    // by chunk
+  std::vector<Index> indices;
+  ValueMap values;  // kSliceRows for each step, padded with zeros
+};
+
+Slices slices_of(const SortedRows& rows);
+
+}  // namespace symplan::symbolic

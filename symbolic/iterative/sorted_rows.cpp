@@ -1,0 +1,147 @@
+#include "symbolic/iterative/sorted_rows.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <symplan/error.hpp>
+
+#include "symbolic/graph.hpp"
+
+namespace symplan::symbolic {
+namespace {
+
+struct Term {
+  Index column, entry;
+
+  bool operator<(const Term& other) const {
+    return column != other.column ? column < other.column : entry < other.entry;
+  }
+};
+
+bool contains(Part part, Index row, Index column) {
+  if (!(row > column ? part.lower : part.upper)) return row == column;
+  return part.block_size == 0 || row / part.block_size == column / part.block_size;
+}
+
+// A stable counting sort of the kept entries by row. Rows may be unsorted, and may have repeats.
+SortedRows raw_rows(const Pattern& pattern, Triangle triangle, Part part,
+                    std::span<const Index> order) {
+  const std::vector<Index> number = inverse_of(order);
+  const auto for_each_term = [&](auto visit) {
+    pattern.for_each_entry([&](Index row, Index column, Index entry) {
+      if (!is_read(triangle, row, column)) return;
+      const Index i = number.empty() ? row : number[row];
+      const Index j = number.empty() ? column : number[column];
+      if (contains(part, i, j)) visit(i, Term{j, entry});
+      if (triangle != Triangle::both && i != j && contains(part, j, i)) visit(j, Term{i, entry});
+    });
+  };
+
+  SortedRows rows;
+  std::vector<Offset>& starts = rows.columns.starts;
+  starts.assign(Offset{pattern.rows()} + 2, 0);
+  for_each_term([&](Offset row, Term /*term*/) { ++starts[row + 2]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  if (const Offset most = starts.back() + pattern.rows(); most > kMaxIndex)
+    throw Error("too large: the matrix needs " + std::to_string(most) +
+                " entries, where the limit is " + std::to_string(kMaxIndex));
+  rows.columns.items.resize(starts.back());
+  rows.values.sources.resize(starts.back());
+  for_each_term([&](Offset row, Term term) {
+    const Offset place = starts[row + 1]++;
+    rows.columns.items[place] = term.column;
+    rows.values.sources[place] = term.entry;
+  });
+  starts.pop_back();
+  return rows;
+}
+
+bool is_tidy(const Lists<Index>& columns) {
+  for (Index row = 0; row < columns.size(); ++row) {
+    Index last = kNone;
+    bool ascends = true, has_diagonal = false;
+    for (const Index column : columns[row]) {
+      ascends &= std::exchange(last, column) < column;
+      has_diagonal |= column == row;
+    }
+    if (!ascends || !has_diagonal) return false;
+  }
+  return true;
+}
+
+void append_row(Index row, std::span<const Term> terms, SortedRows& rows) {
+  Index last = kNone;
+  const auto append = [&](Index column, Index entry) {
+    rows.columns.items.push_back(last = column);
+    rows.values.sources.push_back(entry);
+  };
+  for (const Term term : terms) {
+    if (last < row && row < term.column) append(row, kNone);
+    if (term.column != last)
+      append(term.column, term.entry);
+    else
+      rows.values.repeats.push_back({std::ssize(rows.columns.items) - 1, term.entry});
+  }
+  if (last < row) append(row, kNone);
+  rows.columns.close_list();
+}
+
+}  // namespace
+
+ValueMap rearranged(const ValueMap& map, std::vector<Index> origins) {
+  ValueMap result{std::move(origins), map.repeats};
+  if (!map.repeats.empty()) {
+    std::vector<Offset> destinations(map.sources.size());
+    for (Offset place = 0; place < std::ssize(result.sources); ++place)
+      if (result.sources[place] != kNone) destinations[result.sources[place]] = place;
+    for (ValueMap::Repeat& repeat : result.repeats) repeat.place = destinations[repeat.place];
+  }
+  for (Index& source : result.sources)
+    if (source != kNone) source = map.sources[source];
+  return result;
+}
+
+SortedRows sorted_rows(const Pattern& pattern, Triangle triangle, Part part,
+                       std::span<const Index> order) {
+  // Rows arrive sorted from any CSC or sorted CSR pattern that is not renumbered.
+  SortedRows raw = raw_rows(pattern, triangle, part, order);
+  if (is_tidy(raw.columns)) return raw;
+
+  SortedRows rows;
+  rows.columns.items.reserve(raw.columns.items.size());
+  rows.values.sources.reserve(raw.columns.items.size());
+  std::vector<Term> terms;
+  for (Index row = 0; row < raw.columns.size(); ++row) {
+    terms.clear();
+    for (Offset place = raw.columns.starts[row]; place < raw.columns.starts[row + 1]; ++place)
+      terms.push_back({raw.columns.items[place], raw.values.sources[place]});
+    std::sort(terms.begin(), terms.end());
+    append_row(row, terms, rows);
+  }
+  return rows;
+}
+
+ValueMap block_columns(const Pattern& pattern, Triangle triangle, Index width) {
+  const SortedRows rows = sorted_rows(pattern, triangle, {.block_size = width});
+  std::vector<Index> origins(Offset{pattern.rows()} * width, kNone);
+  Index origin = 0;
+  for (Index row = 0; row < pattern.rows(); ++row)
+    for (const Offset column : rows.columns[row]) origins[column * width + row % width] = origin++;
+  return rearranged(rows.values, std::move(origins));
+}
+
+RowSchedule elimination_schedule(const SortedRows& lower, int threads) {
+  const Index size = lower.columns.size();
+  // Every valid order gives the same bits, and one thread needs no levels to find one.
+  if (threads == 1) return {{{0, size}, identity_permutation(size)}, make_schedule({1}, {})};
+
+  Lists<Index> needs;
+  needs.items.reserve(lower.columns.items.size());
+  for (Index row = 0; row < size; ++row)
+    needs.push_list(lower.columns[row].first(lower.columns.length(row) - 1));
+  // An entry costs a division, and a pass over an earlier row.
+  const double mean_length = static_cast<double>(needs.items.size()) / std::max(size, 1);
+  return schedule_rows(needs, 8 + 2 * mean_length);
+}
+
+}  // namespace symplan::symbolic
