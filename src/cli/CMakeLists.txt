@@ -5,18 +5,22 @@ find_library(STB_LIBRARY stb REQUIRED)
 add_executable(symplan_cli
   backward_error.cpp
   cholesky_method.cpp
+  dot.cpp
   inspect.cpp
+  iterative_methods.cpp
   main.cpp
   phases.cpp
   picture.cpp
   report.cpp
   solve.cpp
   structure.cpp
-  system.cpp)
+  substitution_method.cpp
+  system.cpp
+  triangle.cpp)
 set_target_properties(symplan_cli PROPERTIES
   OUTPUT_NAME symplan
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(symplan_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(symplan_cli PRIVATE SYMPLAN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(symplan_cli PRIVATE
-  symplan CLI11::CLI11 nlohmann_json::nlohmann_json ${STB_LIBRARY})
+  symplan Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json ${STB_LIBRARY})

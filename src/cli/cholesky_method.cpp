@@ -14,7 +14,7 @@ Cholesky<double> factorize(const SparseMatrix<double>& a, const CholeskyPlan& pl
   try {
     Cholesky<double> factor(plan, {.threads = options.threads,
                                    .progress = [&](double share) { phases.show_progress(share); }});
-    if (const Status status = factor.factorize(a.values()); !status) throw Error(status.message());
+    require(factor.factorize(a.values()));
     return factor;
   } catch (const std::bad_alloc&) {
     throw Error("out of memory for a factor of " + std::to_string(plan.factor_entries()) +

@@ -1,9 +1,11 @@
 // The commands, as plain functions of their options. main.cpp maps the command line onto them.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
+#include <symplan/iterative.hpp>
 #include <symplan/options.hpp>
 
 namespace symplan::cli {
@@ -20,10 +22,14 @@ struct SystemOptions {
 struct SolveOptions : SystemOptions {
   std::optional<std::string> output;
   std::string method = "auto";
+  std::optional<std::string> preconditioner;
+  double tolerance = IterativeOptions().tolerance;
+  std::int64_t max_iterations = IterativeOptions().max_iterations;
 };
 
 struct InspectOptions : SystemOptions {
   std::optional<std::string> picture;
+  std::optional<std::string> dot;
 };
 
 void run_solve(const SolveOptions& options);

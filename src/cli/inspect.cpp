@@ -2,18 +2,27 @@
 #include <algorithm>
 #include <new>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include <symplan/matrix_market.hpp>
 
 #include "src/cli/commands.hpp"
+#include "src/cli/dot.hpp"
 #include "src/cli/phases.hpp"
 #include "src/cli/picture.hpp"
 #include "src/cli/structure.hpp"
 #include "src/cli/system.hpp"
+#include "src/cli/triangle.hpp"
+#include "src/io/file.hpp"
 
 namespace symplan::cli {
 namespace {
+
+std::int32_t level_count(std::span<const std::int32_t> levels) {
+  return levels.empty() ? 0 : std::ranges::max(levels) + 1;
+}
 
 void report_structure(const Structure& structure, Report& report) {
   report.add("diagonal_entries", structure.diagonal_entries);
@@ -25,12 +34,14 @@ void report_structure(const Structure& structure, Report& report) {
   report.add("symmetric_values", structure.symmetric_values);
 }
 
-void report_rhs(const std::string& path, const Pattern& a, Report& report) {
+// Returns the rows in which b is not zero.
+std::vector<std::int32_t> report_rhs(const std::string& path, const Pattern& a, Report& report) {
   const SparseMatrix<double> b = read_matrix_market(path);
   check_rhs_rows(path, b.rows(), a);
   report.add("rhs", path);
   report.add("rhs_columns", b.columns());
   report.add("rhs_entries", b.pattern().entries());
+  return nonzero_rows(b);
 }
 
 // A matrix that has no plan can still be inspected, so the reason is one more fact about it.
@@ -45,7 +56,7 @@ std::optional<CholeskyPlan> report_plan(const Pattern& a, const Structure& struc
     const CholeskyPlan plan = plan_cholesky(a, options, report);
     report.add("factor_bytes", plan.bytes());
     report.add("supernodes", plan.supernodes());
-    report.add("levels", plan.size() == 0 ? 0 : std::ranges::max(plan.levels()) + 1);
+    report.add("levels", level_count(plan.levels()));
     report.add("factor_parallelism", plan.factor_parallelism());
     report.add("solve_parallelism", plan.solve_parallelism());
     return plan;
@@ -57,6 +68,36 @@ std::optional<CholeskyPlan> report_plan(const Pattern& a, const Structure& struc
   return std::nullopt;
 }
 
+TriangularPlan report_triangle(const SparseMatrix<double>& a, Triangle triangle,
+                               const InspectOptions& options, Report& report) {
+  report.add("triangle", name_of(triangle));
+  const TriangularPlan plan =
+      analyze_triangular(take_triangle(a, triangle, report).pattern(),
+                         {.triangle = triangle, .threads = options.threads});
+  report.add("triangle_levels", level_count(plan.levels()));
+  report.add("triangle_blocks", plan.blocks());
+  report.add("triangle_parallelism", plan.parallelism());
+  return plan;
+}
+
+// A matrix that is not triangular has its lower triangle inspected, for the sake of b or --dot.
+void inspect_triangle(const SparseMatrix<double>& a, std::span<const std::int32_t> b_rows,
+                      const InspectOptions& options, Phases& phases, Report& report) {
+  const Triangle side = side_of(a);
+  if (side == Triangle::both && !options.rhs && !options.dot) return;
+  const TriangularPlan plan =
+      report_triangle(a, side == Triangle::both ? Triangle::lower : side, options, report);
+  const ReachPlan reach = analyze_reach(plan, b_rows);
+  if (options.rhs) report_reach(std::ssize(reach.rows()), plan.size(), report);
+  if (!options.dot) return;
+
+  phases.start_unseen("dot");
+  write_dot(*options.dot,
+            io::input_name(options.matrix) + ": " + name_of(plan.triangle()) + " triangle", plan,
+            b_rows, reach.rows());
+  report.add("dot", *options.dot);
+}
+
 }  // namespace
 
 void run_inspect(const InspectOptions& options) {
@@ -65,12 +106,15 @@ void run_inspect(const InspectOptions& options) {
 
   phases.start("read");
   const SparseMatrix<double> a = read_matrix(options, report);
-  if (options.rhs) report_rhs(*options.rhs, a.pattern(), report);
+  if (options.dot) check_square(options.matrix, a.pattern());
+  std::vector<std::int32_t> b_rows;
+  if (options.rhs) b_rows = report_rhs(*options.rhs, a.pattern(), report);
 
   phases.start("analyze");
   const Structure structure = structure_of(a);
   report_structure(structure, report);
   const std::optional<CholeskyPlan> plan = report_plan(a.pattern(), structure, options, report);
+  if (a.rows() == a.columns()) inspect_triangle(a, b_rows, options, phases, report);
 
   if (options.picture) {
     phases.start("draw");
@@ -78,7 +122,7 @@ void run_inspect(const InspectOptions& options) {
     report.add("picture", *options.picture);
   }
   phases.stop();
-  report.print(options.json, options.picture);
+  report.print(options.json, {options.picture, options.dot});
 }
 
 }  // namespace symplan::cli

@@ -24,10 +24,13 @@ constexpr int kBadUsage = 2;
 constexpr const char* kSolveExamples =
     "  symplan solve A.mtx                      solve with b = A * ones; report times and error\n"
     "  symplan solve A.mtx.gz b.mtx -o x.mtx    solve for each column of b, and save x\n"
-    "  cat A.mtx | symplan solve - b.mtx -o -   read standard input, and print x\n";
+    "  cat A.mtx | symplan solve - b.mtx -o -   read standard input, and print x\n"
+    "  symplan solve A.mtx b.mtx --method lower solve with the lower triangle of A\n"
+    "  symplan solve A.mtx --method cg          iterate, preconditioned by IC(0)\n";
 constexpr const char* kInspectExamples =
     "  symplan inspect A.mtx --json             size, symmetry and the cost of factoring\n"
-    "  symplan inspect A.mtx --picture A.png    draw the patterns of A and L\n";
+    "  symplan inspect A.mtx --picture A.png    draw the patterns of A and L\n"
+    "  symplan inspect L.mtx b.mtx --dot L.dot  draw the dependencies and the reach of b\n";
 
 // Adds a command that reads a system. The options live as long as the command.
 template <class Options>
@@ -58,22 +61,47 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& app, const std::string& nam
   return {command, *options};
 }
 
+// A direct method would ignore these options, so it refuses them.
+void add_iterative_options(CLI::App& command, SolveOptions& options) {
+  CLI::App& group = *command.add_option_group("Iterative methods");
+  group
+      .add_option("--preconditioner", options.preconditioner,
+                  "Default: ic0 for cg, ilu0 for gmres, jacobi for jacobi")
+      ->check(CLI::IsMember(preconditioner_names()));
+  group.add_option("--tolerance", options.tolerance, "Goal for |b - A x| / |b|")
+      ->capture_default_str();
+  group.add_option("--max-iterations", options.max_iterations, "Most iterations for each column")
+      ->capture_default_str();
+  group.callback([&group, &options] {
+    if (group.count_all() == 0) return;
+    if (options.method == "auto" || !method_named(options.method).is_iterative)
+      throw CLI::ValidationError(
+          "--preconditioner, --tolerance and --max-iterations need --method cg, gmres or jacobi");
+    if (!(options.tolerance > 0 && options.tolerance < 1))
+      throw CLI::ValidationError("--tolerance", "must lie between 0 and 1");
+    if (options.max_iterations < 0)
+      throw CLI::ValidationError("--max-iterations", "must be 0 or more");
+  });
+}
+
 void add_solve(CLI::App& app) {
   const auto [command, options] =
-      add_command(app, "solve", "Solve A x = b, where A is symmetric positive definite",
-                  kSolveExamples, run_solve);
+      add_command(app, "solve", "Solve A x = b", kSolveExamples, run_solve);
   command.add_option("-o,--output", options.output, "Write x to this file; - is standard output")
       ->type_name("FILE");
   std::vector<std::string> methods{"auto"};
   for (const Method& method : kMethods) methods.emplace_back(method.name);
   command.add_option("--method", options.method, "How to solve (default: auto)")
       ->check(CLI::IsMember(methods));
+  add_iterative_options(command, options);
 }
 
 void add_inspect(CLI::App& app) {
-  const auto [command, options] = add_command(
-      app, "inspect", "Describe a matrix and its Cholesky factor", kInspectExamples, run_inspect);
+  const auto [command, options] =
+      add_command(app, "inspect", "Describe a matrix and its plans", kInspectExamples, run_inspect);
   command.add_option("--picture", options.picture, "Draw the patterns of A and L into this PNG")
+      ->type_name("FILE");
+  command.add_option("--dot", options.dot, "Write a triangle's dependencies to this Graphviz file")
       ->type_name("FILE");
 }
 

@@ -36,9 +36,10 @@ std::string Report::as_json() const {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-void Report::print(bool json, const std::optional<std::string>& output) const {
+void Report::print(bool json, std::initializer_list<std::optional<std::string>> outputs) const {
   const std::string text = json ? as_json() : as_table();
-  if (output && io::is_standard_output(*output))
+  if (std::ranges::any_of(outputs,
+                          [](const auto& path) { return path && io::is_standard_output(*path); }))
     std::cerr << text;
   else
     io::write_file("-", [&](std::ostream& stream) { stream << text; });

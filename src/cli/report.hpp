@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
@@ -19,8 +20,8 @@ class Report {
     times_.emplace_back(std::move(phase), seconds);
   }
 
-  /// Prints to standard output, or to standard error if the command's `output` went there.
-  void print(bool json, const std::optional<std::string>& output) const;
+  /// Prints to standard output, or to standard error if one of the command's outputs went there.
+  void print(bool json, std::initializer_list<std::optional<std::string>> outputs) const;
 
  private:
   std::string as_table() const;

@@ -1,5 +1,6 @@
 // symplan solve
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -10,12 +11,11 @@
 #include "src/cli/methods.hpp"
 #include "src/cli/phases.hpp"
 #include "src/cli/system.hpp"
+#include "src/cli/triangle.hpp"
 #include "src/io/file.hpp"
 
 namespace symplan::cli {
 namespace {
-
-using std::to_string;
 
 DenseMatrix times_ones(const SparseMatrix<double>& a) {
   DenseMatrix b{a.rows(), 1, std::vector<double>(a.rows())};
@@ -31,22 +31,26 @@ DenseMatrix read_rhs(const std::string& path, const Pattern& a) {
   return b;
 }
 
-// `auto` takes Cholesky, which reads both triangles and refuses what it cannot solve as stated.
-const Method& choose_method(const std::string& name) {
-  return *std::ranges::find(kMethods, name == "auto" ? "cholesky" : name, &Method::name);
+// Cholesky reads both triangles, and refuses what it cannot solve as stated.
+const Method& choose_method(const std::string& name, const SparseMatrix<double>& a) {
+  if (name != "auto") return method_named(name);
+  const Triangle side = side_of(a);
+  return method_named(side == Triangle::both ? "cholesky" : name_of(side));
 }
 
-void solve_and_check(const Problem& problem, const SolveOptions& options, Phases& phases,
-                     Report& report) {
-  const Method& method = choose_method(options.method);
-  report.add("method", std::string(method.name));
-  method.solve(problem, options, phases, report);
-
+double max_backward_error(const Method& method, const SolveOptions& options, std::int32_t rows) {
   // A stable method misses this bound only where x underflows.
-  constexpr double kMaxBackwardError = 1e-6;
+  constexpr double kDirect = 1e-6;
+  // The tolerance is in the 2-norm, which is up to sqrt(n) times the infinity norm.
+  return method.is_iterative ? std::max(kDirect, options.tolerance * std::sqrt(rows)) : kDirect;
+}
+
+void solve_and_check(const Method& method, const Problem& problem, const SolveOptions& options,
+                     Phases& phases, Report& report) {
+  method.solve(problem, options, phases, report);
   const double error = backward_error(problem.a, problem.b, problem.x);
-  if (error > kMaxBackwardError)
-    throw Error("x is not accurate: its backward error is " + to_string(error) +
+  if (error > max_backward_error(method, options, problem.a.rows()))
+    throw Error("x is not accurate: its backward error is " + std::to_string(error) +
                 "; scale the system");
   report.add("backward_error", error);
 }
@@ -56,22 +60,22 @@ void solve_and_check(const Problem& problem, const SolveOptions& options, Phases
 void run_solve(const SolveOptions& options) {
   Report report;
   Phases phases(report);
-  const std::string name = io::input_name(options.matrix);
 
   phases.start("read");
-  const SparseMatrix<double> a = read_matrix(options, report);
-  if (a.rows() != a.columns())
-    throw Error(name + ": the matrix is not square: it is " + to_string(a.rows()) + " x " +
-                to_string(a.columns()));
+  SparseMatrix<double> a = read_matrix(options, report);
+  check_square(options.matrix, a.pattern());
+  const Method& method = choose_method(options.method, a);
+  report.add("method", std::string(method.name));
+  if (method.part != Triangle::both) a = take_triangle(a, method.part, report);
   const DenseMatrix b = options.rhs ? read_rhs(*options.rhs, a.pattern()) : times_ones(a);
   report.add("rhs", options.rhs.value_or("A * ones"));
   report.add("rhs_columns", b.columns);
 
-  DenseMatrix x = b;
+  DenseMatrix x{b.rows, b.columns, std::vector<double>(b.values.size())};
   try {
-    solve_and_check({a, b.view(), x.view()}, options, phases, report);
+    solve_and_check(method, {a, b.view(), x.view()}, options, phases, report);
   } catch (const Error& error) {
-    throw Error("cannot solve " + name + ": " + error.what());
+    throw Error("cannot solve " + io::input_name(options.matrix) + ": " + error.what());
   }
 
   if (options.output) {
@@ -80,7 +84,7 @@ void run_solve(const SolveOptions& options) {
     phases.stop();
     report.add("output", *options.output);
   }
-  report.print(options.json, options.output);
+  report.print(options.json, {options.output});
 }
 
 }  // namespace symplan::cli

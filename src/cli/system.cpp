@@ -23,6 +23,12 @@ SparseMatrix<double> read_matrix(const SystemOptions& options, Report& report) {
   return a;
 }
 
+void check_square(const std::string& path, const Pattern& a) {
+  if (a.rows() != a.columns())
+    throw Error(io::input_name(path) + ": the matrix is not square: it is " +
+                std::to_string(a.rows()) + " x " + std::to_string(a.columns()));
+}
+
 void check_rhs_rows(const std::string& path, std::int64_t rows, const Pattern& a) {
   if (rows != a.rows())
     throw Error(io::input_name(path) + ": wrong size: b has " + std::to_string(rows) +

@@ -18,6 +18,9 @@ const std::map<std::string, Ordering>& orderings_by_name();
 /// Reads A, and reports its file and size.
 SparseMatrix<double> read_matrix(const SystemOptions& options, Report& report);
 
+/// Throws unless the A that was read from `path` is square.
+void check_square(const std::string& path, const Pattern& a);
+
 /// Throws unless the b that was read from `path` fits A.
 void check_rhs_rows(const std::string& path, std::int64_t rows, const Pattern& a);
 

@@ -1,14 +1,11 @@
 #include <memory>
 
 #include <stb/stb_image.h>
-#include <nlohmann/json.hpp>
 
-#include "tests/src/cli/shell.hpp"
+#include "tests/src/cli/results.hpp"
 
 namespace symplan::testing {
 namespace {
-
-using Json = nlohmann::json;
 
 // The hub comes first, so the natural ordering fills all of L.
 std::string arrow_text() {
@@ -34,11 +31,6 @@ std::string sketch_of(const std::filesystem::path& png, int down, int across) {
     sketch += '\n';
   }
   return sketch;
-}
-
-void check_has(const std::string& report, const Json& expected) {
-  const Json found = Json::parse(report);
-  for (const auto& fact : expected.items()) CHECK(found.at(fact.key()) == fact.value());
 }
 
 TEST_CASE_FIXTURE(Shell, "a symmetric pattern has a plan") {

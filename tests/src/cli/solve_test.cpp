@@ -1,19 +1,9 @@
 #include <cmath>
 
-#include <nlohmann/json.hpp>
-
-#include "tests/src/cli/shell.hpp"
+#include "tests/src/cli/results.hpp"
 
 namespace symplan::testing {
 namespace {
-
-using Json = nlohmann::json;
-
-void check_close(const std::vector<double>& x, const std::vector<double>& expected) {
-  REQUIRE(x.size() == expected.size());
-  for (std::size_t i = 0; i < x.size(); ++i)
-    CHECK(std::abs(x[i] - expected[i]) <= 1e-12 * std::abs(expected[i]));
-}
 
 std::string diagonal_text(int size, const std::string& value) {
   std::ostringstream body;
@@ -29,11 +19,10 @@ TEST_CASE_FIXTURE(Shell, "the pitfalls that have a solution solve, under every o
     for (const char* ordering : {"auto", "amd", "metis", "natural"}) {
       std::ostringstream command;
       command << "symplan solve p/" << name << ".mtx p/" << name << ".b.mtx -o x.mtx --ordering "
-              << ordering;
+              << ordering << " --method cholesky";
       INFO(command.str());
       output_of(command.str());
-      check_close(read_dense_matrix_market(path() / "x.mtx").values,
-                  read_dense_matrix_market(pitfall_file(name + ".x")).values);
+      check_solution(path() / "x.mtx", name);
     }
 }
 
@@ -98,7 +87,8 @@ TEST_CASE_FIXTURE(Shell, "a failure exits with 1, names its cause, and leaves th
   check("wide.mtx", {"not square", "2 x 3"});
   check("p/full_general.mtx p/free_format.b.mtx", {"size", "3 rows", "has 5"});
   check("p/unsymmetric.mtx", {"unsymmetric.mtx", "not symmetric", "(2,3)"});
-  check("p/tri_reach.mtx", {"not symmetric"});
+  check("p/tri_not_triangular.mtx", {"not symmetric"});
+  check("p/tri_zero_diagonal.mtx", {"diagonal", "column 4"});
   check("p/nan.mtx", {"not finite", "(3,2)"});
   check("p/indefinite.mtx", {"not positive definite", "column 3"});
   check("p/semidefinite.mtx", {"column"});

@@ -17,6 +17,11 @@ TEST_CASE_FIXTURE(Shell, "bad usage exits with 2") {
   check_fails("symplan solve a b c", 2, {"not expected"});
   check_fails("symplan solve a --method magic", 2, {"magic", "cholesky"});
   check_fails("symplan solve a --threads -1", 2, {"--threads"});
+  check_fails("symplan solve a --tolerance 1e-3", 2, {"--tolerance", "--method cg"});
+  check_fails("symplan solve a --method lower --preconditioner ic0", 2, {"--method cg"});
+  check_fails("symplan solve a --method cg --preconditioner best", 2, {"best", "ic0"});
+  check_fails("symplan solve a --method cg --tolerance nan", 2, {"--tolerance", "between"});
+  check_fails("symplan solve a --method cg --max-iterations -1", 2, {"--max-iterations"});
   check_fails("symplan inspect a --ordering best", 2, {"best", "amd"});
 }
 
