@@ -17,7 +17,6 @@ endif()
 # cmake/symplanConfig.cmake finds the same packages for users of the installed library.
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(AMD REQUIRED)
-find_package(CAMD REQUIRED)
 find_package(METIS REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
@@ -33,7 +32,7 @@ target_include_directories(symplan
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(symplan PRIVATE
-  AMD::AMD CAMD::CAMD METIS::METIS TBB::tbb hwy::hwy Boost::iostreams)
+  AMD::AMD METIS::METIS TBB::tbb hwy::hwy Boost::iostreams)
 
 add_subdirectory(symbolic)
 add_subdirectory(numeric)

@@ -13,7 +13,6 @@ install(EXPORT symplanTargets NAMESPACE symplan:: DESTINATION ${package_dir})
 write_basic_package_version_file(symplanConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES
   cmake/FindAMD.cmake
-  cmake/FindCAMD.cmake
   cmake/FindMETIS.cmake
   cmake/SymplanFindCLibrary.cmake
   cmake/symplanConfig.cmake

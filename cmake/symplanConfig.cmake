@@ -7,7 +7,7 @@ find_dependency(Boost CONFIG COMPONENTS iostreams)
 # A function, so that our find modules stay out of the caller's CMAKE_MODULE_PATH.
 function(symplan_find_orderings)
   list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
-  foreach(package AMD CAMD METIS)
+  foreach(package AMD METIS)
     find_package(${package} MODULE QUIET)
     if(NOT ${package}_FOUND)
       set(symplan_FOUND FALSE PARENT_SCOPE)

@@ -47,7 +47,8 @@ template <class T>
 std::size_t Factor<T>::bytes_for(const symbolic::Analysis& analysis) {
   const symbolic::Layout& layout = analysis.layout(best_kernels<T>().lanes);
   const std::size_t cells = factor_cells(layout) + analysis.factor_program.pool_cells +
-                            stack_cells(layout) + solve_cells<T>(analysis, 1);
+                            stack_cells(layout) + solve_cells<T>(analysis, 1) +
+                            2 * Offset{analysis.tree.size()};
   return cells * sizeof(T) + runner_scratch_bytes(analysis.factor_program.schedule) +
          layout.segments.size() * sizeof(PivotSummary<T>);
 }
@@ -125,6 +126,7 @@ void Factor<T>::gather_losses() {
     for (Index segment = first; segment < first + clusters[index].segments(); ++segment) {
       const PivotSummary<T>& summary = summaries_[segment];
       trace += summary.trace;
+      losses_.greatest_entry = std::max(losses_.greatest_entry, summary.greatest_entry);
       losses_.against_diagonal = std::max(losses_.against_diagonal, summary.greatest_loss);
       losses_.against_trace =
           std::max(losses_.against_trace, double{trace} * summary.greatest_reciprocal);
@@ -156,10 +158,11 @@ std::size_t Factor<T>::workspace_size(Offset columns) const {
 }
 
 template <class T>
-SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x,
-                              std::span<T> workspace, const char* reached) const {
+SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
+                              const char* reached) const {
+  using Kind = SolveOutcome::Kind;
   const symbolic::SolveProgram& program = analysis_->solve_program;
-  if (b.rows() == 0) return SolveOutcome::solved;
+  if (b.rows() == 0) return {};
   void* aligned = workspace.data();
   std::size_t room = workspace.size_bytes();
   T* const areas = static_cast<T*>(std::align(kCacheLine, 0, aligned, room));
@@ -168,30 +171,35 @@ SolveOutcome Factor<T>::solve(MatrixView<const T> b, MatrixView<T> x,
 
   // A pass checks its own columns before it writes, but later passes would be too late.
   for (Offset column = kernels_.solvers.back().width; column < b.columns(); ++column)
-    if (!kernels_.all_finite(&b(0, column), b.rows())) return SolveOutcome::b_not_finite;
+    if (!kernels_.all_finite(&b(0, column), b.rows())) return {Kind::b_not_finite};
 
-  SolveFaults faults;
+  SolveOutcome outcome;
   for (Offset first = 0, count = 0; first < b.columns(); first += count) {
     const SolveKernel<T>& kernel = kernels_.solver_for(b.columns() - first);
     count = std::min<Offset>(kernel.width, b.columns() - first);
+    SolveSizes<T> sizes;
     const SolveContext<T> context{analysis_->structure,
                                   analysis_->solve_maps,
                                   layout_,
                                   cells_.data(),
                                   {&b(0, first), b.rows(), count, b.stride()},
                                   {&x(0, first), x.rows(), count, x.stride()},
-                                  areas, reached,
- faults};
+                                  areas,
+                                  reached,
+                                  sizes};
     const auto run_step = [&](Index task, int /*worker*/) {
-      if (!faults.b_not_finite) kernel.run_step(context, program.steps[task]);
+      if (std::isfinite(sizes.b.load())) kernel.run_step(context, program.steps[task]);
     };
     const double scale = 1 + kSharedPassCost * (kernel.width - 1);
     runner_({program.schedule, workers_for(program.schedule, threads_, scale), runner_scratch,
              run_step});
-    if (faults.b_not_finite) return SolveOutcome::b_not_finite;
-    if (faults.x_not_finite) return SolveOutcome::x_not_finite;
+    const double largest_b = sizes.b, largest_x = sizes.x;
+    if (!std::isfinite(largest_b)) return {Kind::b_not_finite};
+    if (!std::isfinite(largest_x)) return {Kind::x_not_finite};
+    if (largest_b > 0)
+      outcome.growth = std::max(outcome.growth, largest_x / largest_b * losses_.greatest_entry);
   }
-  return SolveOutcome::solved;
+  return outcome;
 }
 
 template class Factor<double>;

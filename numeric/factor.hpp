@@ -11,12 +11,21 @@
 
 namespace symplan::numeric {
 
-enum class SolveOutcome { solved, b_not_finite, x_not_finite };
+struct SolveOutcome {
+  enum class Kind { solved, b_not_finite, x_not_finite };
+
+  Kind kind = Kind::solved;
+  /// max a_jj * max |x| / max |b|, which is at least the growth on the diagonally scaled matrix.
+  double growth = 0;
+
+  bool solved() const { return kind == Kind::solved; }
+};
 
 /// How far the worst pivots d_j have fallen.
 template <class T>
 struct PivotLosses {
   T against_diagonal = 0;    // the greatest a_jj / d_j
+  T greatest_entry = 0;      // of the diagonal
   double against_trace = 0;  // at least the greatest (sum of a_ii over j's subtree) / d_j
 };
 

@@ -28,14 +28,22 @@ struct PivotSummary {
   bool all_positive = true;  // and finite
   T greatest_loss = 0;       // of a_jj / d_j
   T greatest_reciprocal = 0;
-  T trace = 0;  // the sum of a_jj
+  T greatest_entry = 0;  // of a_jj
+  T trace = 0;           // the sum of a_jj
 };
 
-/// The flags that a solve raises. After the first, it does no more work.
-struct SolveFaults {
-  std::atomic<bool> b_not_finite = false;
-  std::atomic<bool> x_not_finite = false;
+/// The largest magnitudes that a solve has met; infinite for a value that is not finite.
+template <class T>
+struct SolveSizes {
+  std::atomic<T> b = 0, x = 0;
 };
+
+template <class T>
+void raise_to(std::atomic<T>& greatest, T value) {
+  T seen = greatest;
+  while (value > seen && !greatest.compare_exchange_weak(seen, value)) {
+  }
+}
 
 template <class T>
 struct SolveContext {
@@ -45,9 +53,9 @@ struct SolveContext {
   const T* cells;
   MatrixView<const T> b;
   MatrixView<T> x;
-  T* areas;  // the kernel's `width` scalars for each place
+  T* areas;             // the kernel's `width` scalars for each place
   const char* reached;  // by cluster; null if all are
-  SolveFaults& faults;
+  SolveSizes<T>& sizes;
 };
 
 template <class T>
@@ -63,7 +71,8 @@ struct Kernels {
   PivotSummary<T> (*summarize_pivots)(const T* diagonal, const T* reciprocals, int count);
   bool (*all_finite)(const T* values, symbolic::Offset count);
   /// One task of a triangular solve. Returns whether all that it found is finite.
-  bool (*substitute)(const symbolic::Substitution&, symbolic::Index task, const T* cells, const T* b, T* x);
+  bool (*substitute)(const symbolic::Substitution&, symbolic::Index task, const T* cells,
+                     const T* b, T* x);
   std::array<SolveKernel<T>, 4> solvers;  // by width, the first for one column
 
   /// The narrowest that takes this many columns, or else the widest.

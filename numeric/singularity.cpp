@@ -34,9 +34,7 @@ double least_eigenvalue_bound(const Factor<T>& factor, std::span<T> workspace) {
     b[unknown] = std::sqrt(entry) * static_cast<T>(scattered(unknown));
   });
   for (int step = 1;; ++step) {
-    if (factor.solve({b, n, 1}, {x, n, 1}, workspace.subspan(2 * Offset{n})) !=
-        SolveOutcome::solved)
-      return 0;
+    if (!factor.solve({b, n, 1}, {x, n, 1}, workspace.subspan(2 * Offset{n})).solved()) return 0;
     double product = 0;
     double square = 0;
     factor.for_each_pivot([&](Index unknown, double entry, T /*reciprocal*/) {
@@ -56,17 +54,21 @@ double least_eigenvalue_bound(const Factor<T>& factor, std::span<T> workspace) {
 // j's subtree. That is small against a_jj if z is even after scaling, and small against the
 // subtree's trace if z is even as it stands, as in a Laplacian however its weights are graded.
 template <class T>
-Index SingularityTest<T>::dependent_unknown(const Factor<T>& factor, std::span<T> workspace) const {
+bool SingularityTest<T>::doubts(const Factor<T>& factor) const {
   const double noise = threshold_ * kLeastEigenvalue * kEpsilon;
   const PivotLosses<T>& losses = factor.losses();
   const double small = std::max(std::sqrt(kEpsilon), noise * factor.analysis().tree.size());
-  const bool suspect = losses.against_diagonal * small > 1 || losses.against_trace * noise > 1;
-  if (threshold_ == 0 || !suspect || least_eigenvalue_bound(factor, workspace) > noise)
-    return kNone;
+  return losses.against_diagonal * small > 1 || losses.against_trace * noise > 1;
+}
+
+template <class T>
+Index SingularityTest<T>::dependent_unknown(const Factor<T>& factor, std::span<T> workspace) const {
+  const double noise = threshold_ * kLeastEigenvalue * kEpsilon;
+  if (noise == 0 || least_eigenvalue_bound(factor, workspace) > noise) return kNone;
 
   Index weakest = kNone;
   factor.for_each_pivot([&](Index unknown, T entry, T reciprocal) {
-    if (entry * reciprocal == losses.against_diagonal) weakest = unknown;
+    if (entry * reciprocal == factor.losses().against_diagonal) weakest = unknown;
   });
   return weakest;
 }

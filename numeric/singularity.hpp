@@ -19,17 +19,22 @@ class SingularityTest {
                           : std::numeric_limits<T>::infinity();
   }
 
-  /// The scratch that dependent_unknown() needs.
+  /// Whether the pivots of a factor, which all passed, call for dependent_unknown().
+  bool doubts(const Factor<T>& factor) const;
+  /// The same for a solve. Some singular matrices have no small pivot, but then x gives them away.
+  bool doubts(SolveOutcome outcome) const { return threshold_ * outcome.growth > kDoubtfulGrowth; }
+
+  /// An unknown whose column depends on others, or kNone. It costs a solve.
+  Index dependent_unknown(const Factor<T>& factor, std::span<T> workspace) const;
+
   static std::size_t workspace_size(const Factor<T>& factor) {
     return 2 * Offset{factor.analysis().tree.size()} + factor.workspace_size(1);
   }
 
-  /// For a factor whose pivots all passed: an unknown whose column depends on others, or kNone.
-  /// If a pivot is small, inverse iteration decides, at the cost of a solve.
-  Index dependent_unknown(const Factor<T>& factor, std::span<T> workspace) const;
-
  private:
   static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
+  // A singular matrix makes x grow by about 1 / epsilon, less what b lacks of the null vector.
+  static constexpr double kDoubtfulGrowth = 1e-5 / kEpsilon;
 
   double threshold_;
 };

@@ -67,7 +67,8 @@ Substituter<T>::Substituter(const symbolic::Substitution& plan, int threads, Run
 template <class T>
 bool Substituter<T>::load(const TriangleValues<T>& values) {
   const T* const table = values.data();
-  std::ranges::transform(plan_.sources, cells_.data(), [&](Source source) { return table[source]; });
+  std::ranges::transform(plan_.sources, cells_.data(),
+                         [&](Source source) { return table[source]; });
   return kernels_.all_finite(cells_.data(), std::ssize(plan_.sources));
 }
 
@@ -77,7 +78,8 @@ bool Substituter<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
   std::atomic<bool> finite = true;
   const auto run_task = [&](Index task, int /*worker*/) {
     for (Offset column = 0; column < b.columns(); ++column)
-      if (!kernels_.substitute(plan_, task, cells_.data(), b.column(column).data(), x.column(column).data()))
+      if (!kernels_.substitute(plan_, task, cells_.data(), b.column(column).data(),
+                               x.column(column).data()))
         finite = false;
   };
   const Schedule& schedule = plan_.schedule;
@@ -85,7 +87,8 @@ bool Substituter<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
     run_task(0, 0);
   } else {
     runner_scratch_.lend(runner_scratch_bytes(schedule), [&](std::span<std::byte> scratch) {
-      runner_({schedule, workers_for(schedule, threads_, static_cast<double>(b.columns())), scratch, run_task});
+      runner_({schedule, workers_for(schedule, threads_, static_cast<double>(b.columns())), scratch,
+               run_task});
     });
   }
   return finite;

@@ -47,7 +47,7 @@ void check_size(const char* what, std::int64_t size, std::int64_t needed) {
                 " are needed");
 }
 
-void check_symmetric_input(const Pattern& pattern, const AnalysisOptions& options) {
+void check_square_input(const Pattern& pattern, const AnalysisOptions& options) {
   check_threads(options.threads);
   if (options.expected_factorizations < 0)
     throw Error("expected_factorizations is " + to_string(options.expected_factorizations) +
@@ -144,8 +144,8 @@ void copy_sparse_rows(Indices b_rows, std::int32_t size, std::vector<std::int32_
   for (std::size_t at = 0; at < copy.size(); ++at) {
     const std::int64_t row = b_rows[at];
     if (row < 0 || row >= size)
-      throw Error("b_rows[" + to_string(at) + "] = " + to_string(row) + " is out of range: there are " +
-                  to_string(size) + " rows, counted from 0");
+      throw Error("b_rows[" + to_string(at) + "] = " + to_string(row) +
+                  " is out of range: there are " + to_string(size) + " rows, counted from 0");
     copy[at] = static_cast<std::int32_t>(row);
   }
 }
@@ -153,9 +153,11 @@ void copy_sparse_rows(Indices b_rows, std::int32_t size, std::vector<std::int32_
 template <class T>
 void check_sparse_values(std::span<const T> b_values, std::size_t count, std::span<const T> x) {
   check_size("values in b for its pattern", std::ssize(b_values), static_cast<std::int64_t>(count));
-  if (overlap(one_column(b_values), one_column(x))) throw Error("the values of a sparse b overlap x");
+  if (overlap(one_column(b_values), one_column(x)))
+    throw Error("the values of a sparse b overlap x");
   for (std::size_t at = 0; at < count; ++at)
-    if (!std::isfinite(b_values[at])) throw Error("b is not finite at b_values[" + to_string(at) + "]");
+    if (!std::isfinite(b_values[at]))
+      throw Error("b is not finite at b_values[" + to_string(at) + "]");
 }
 
 template void check_sparse_values(std::span<const double>, std::size_t, std::span<const double>);

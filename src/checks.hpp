@@ -27,7 +27,7 @@ void check_threads(int threads);
 void check_size(const char* what, std::int64_t size, std::int64_t needed);
 
 /// The pattern is square, the options are in range, and a named triangle is not the empty one.
-void check_symmetric_input(const Pattern& pattern, const AnalysisOptions& options);
+void check_square_input(const Pattern& pattern, const AnalysisOptions& options);
 
 std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size);
 

@@ -1,5 +1,6 @@
 #include <symplan/cholesky.hpp>
 
+#include <atomic>
 #include <cmath>
 #include <optional>
 
@@ -40,27 +41,40 @@ struct Cholesky<T>::State {
   State(const CholeskyPlan& plan, CholeskyOptions options)
       : plan(plan),
         options(checked(std::move(options))),
-        factor(plan.analysis(), this->options.threads) {}
+        factor(plan.analysis(), this->options.threads),
+        singularity(this->options.singular_threshold) {
+    scratch.lend(singularity.workspace_size(factor), [](std::span<T>) {});
+  }
 
   Status factorize(std::span<const T> values, T shift) {
     const symbolic::Analysis& analysis = factor.analysis();
-    Status status = find_not_symmetric(analysis, values);
+    Status status = find_not_symmetric(analysis.pattern, analysis.mirrors, values);
     if (status) status = factor_symmetric(values, shift);
     if (status) return status;
     // A value that is not finite always spoils a pivot or a comparison, so it is sought only now.
-    const Status cause = find_not_finite(analysis, values);
+    const Status cause = find_not_finite(analysis.pattern, {analysis.triangle}, values);
     return cause ? status : cause;
   }
 
   Status factor_symmetric(std::span<const T> values, T shift) {
-    const numeric::SingularityTest<T> test(options.singular_threshold);
-    const Index failed = factor.factorize(values.data(), shift, test.loss_limit(),
+    known_regular = false;
+    const Index failed = factor.factorize(values.data(), shift, singularity.loss_limit(),
                                           options.progress ? &options.progress : nullptr);
     if (failed != kNone) return fault_of_pivot(plan.permutation()[failed]);
+    // Beside the analysis, testing the first factor costs next to nothing.
+    if (has_succeeded && !singularity.doubts(factor)) return {};
+    const Status status = test_singularity();
+    if (status) has_succeeded = true;
+    return status;
+  }
+
+  Status test_singularity() {
+    if (known_regular) return {};
     Index dependent = kNone;
-    scratch.lend(test.workspace_size(factor), [&](std::span<T> workspace) {
-      dependent = test.dependent_unknown(factor, workspace);
+    scratch.lend(singularity.workspace_size(factor), [&](std::span<T> workspace) {
+      dependent = singularity.dependent_unknown(factor, workspace);
     });
+    known_regular = dependent == kNone;
     return dependent == kNone ? Status() : fault_of_pivot(dependent);
   }
 
@@ -84,11 +98,18 @@ struct Cholesky<T>::State {
     check_right_hand_sides(b, x, plan.size());
   }
 
-  void solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
-             const char* reached = nullptr) const {
-    const numeric::SolveOutcome outcome = factor.solve(b, x, workspace, reached);
-    if (outcome == numeric::SolveOutcome::b_not_finite) check_finite(b);
-    if (outcome != numeric::SolveOutcome::solved) throw_overflow();
+  void solve(MatrixView<const T> b, MatrixView<T> x, const char* reached = nullptr) {
+    numeric::SolveOutcome solved;
+    scratch.lend(factor.workspace_size(b.columns()),
+                 [&](std::span<T> workspace) { solved = factor.solve(b, x, workspace, reached); });
+    check_outcome(solved, b);
+  }
+
+  void check_outcome(numeric::SolveOutcome solved, MatrixView<const T> b) {
+    if (solved.kind == numeric::SolveOutcome::Kind::b_not_finite) check_finite(b);
+    if (!solved.solved()) throw_overflow();
+    if (!singularity.doubts(solved)) return;
+    if (const Status status = test_singularity(); !status) throw Error(status.message());
   }
 
   struct SparseScratch {
@@ -99,7 +120,10 @@ struct Cholesky<T>::State {
   CholeskyPlan plan;
   CholeskyOptions options;
   numeric::Factor<T> factor;
-  std::optional<Status> outcome;  // of the last factorization, if it ran to its end
+  numeric::SingularityTest<T> singularity;
+  bool has_succeeded = false;
+  std::atomic<bool> known_regular = false;  // by inverse iteration on the present factor
+  std::optional<Status> outcome;            // of the last factorization, if it ran to its end
   numeric::ScratchPool<T> scratch;
   symbolic::Pool<SparseScratch> sparse_scratch;
 };
@@ -162,8 +186,7 @@ void Cholesky<T>::solve(std::span<const T> b, std::span<T> x) const {
 template <Scalar T>
 void Cholesky<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
   state().check_solve(b, x);
-  state_->scratch.lend(workspace_size(b.columns()),
-                       [&](std::span<T> workspace) { state_->solve(b, x, workspace); });
+  state_->solve(b, x);
 }
 
 template <Scalar T>
@@ -175,7 +198,7 @@ template <Scalar T>
 void Cholesky<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace) const {
   state().check_solve(b, x);
   check_workspace<T>(workspace, workspace_size(b.columns()), b, x);
-  state_->solve(b, x, workspace);
+  state_->check_outcome(state_->factor.solve(b, x, workspace), b);
 }
 
 template <Scalar T>
@@ -190,9 +213,7 @@ void Cholesky<T>::solve_sparse(Indices b_rows, std::span<const T> b_values, std:
 
   std::fill(x.begin(), x.end(), 0);
   for (std::size_t k = 0; k < b_values.size(); ++k) x[sparse->b_rows[k]] += b_values[k];
-  state_->scratch.lend(workspace_size(), [&](std::span<T> workspace) {
-    state_->solve(one_column(x), one_column(x), workspace, sparse->reached.data());
-  });
+  state_->solve(one_column(x), one_column(x), sparse->reached.data());
 }
 
 template <Scalar T>

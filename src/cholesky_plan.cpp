@@ -7,7 +7,7 @@
 namespace symplan {
 
 CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& options) {
-  check_symmetric_input(pattern, options);
+  check_square_input(pattern, options);
   if (options.ordering == Ordering::given)
     throw Error("Ordering::given needs a permutation: pass it to analyze_cholesky");
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
@@ -17,7 +17,7 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& opt
 
 CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
                               const AnalysisOptions& options) {
-  check_symmetric_input(pattern, options);
+  check_square_input(pattern, options);
   std::vector<std::int32_t> order = checked_permutation(permutation, pattern.rows());
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
   return CholeskyPlan(std::make_shared<const symbolic::Analysis>(

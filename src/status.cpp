@@ -13,7 +13,7 @@ std::string Status::message() const {
              "," + row + ")";
     case StatusCode::not_positive_definite:
       return "the matrix is not positive definite: the pivot of column " + column +
-             " is not positive";
+             " is not positive, or is too small to invert";
     case StatusCode::singular:
       return "the matrix is singular to working precision: column " + column +
              " depends on other columns";

@@ -30,7 +30,7 @@ Triangle side_of(const Pattern& pattern) {
 }  // namespace
 
 TriangularPlan analyze_triangular(const Pattern& pattern, const AnalysisOptions& options) {
-  check_symmetric_input(pattern, options);
+  check_square_input(pattern, options);
   AnalysisOptions settled = options;
   if (options.triangle == Triangle::both) settled.triangle = side_of(pattern);
   return TriangularPlan(std::make_shared<const symbolic::TriangularAnalysis>(pattern, settled));
@@ -51,7 +51,9 @@ Dag TriangularPlan::dag() const {
 
 std::span<const std::int32_t> TriangularPlan::levels() const { return analysis_->levels(); }
 std::int32_t TriangularPlan::blocks() const { return analysis_->substitution.tall_blocks; }
-double TriangularPlan::parallelism() const { return analysis_->substitution.schedule.parallelism(); }
+double TriangularPlan::parallelism() const {
+  return analysis_->substitution.schedule.parallelism();
+}
 
 ReachPlan analyze_reach(const TriangularPlan& plan, Indices b_rows) {
   std::vector<std::int32_t> rows;

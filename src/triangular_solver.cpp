@@ -1,31 +1,18 @@
 #include <symplan/triangular_solver.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "numeric/triangular.hpp"
 #include "src/checks.hpp"
 #include "src/reach_cache.hpp"
-#include "symbolic/graph.hpp"
+#include "src/value_faults.hpp"
 
 namespace symplan {
 namespace {
 
 using symbolic::Index;
 using symbolic::kNone;
-
-template <class T>
-Status find_not_finite(const symbolic::TriangularAnalysis& analysis, std::span<const T> values) {
-  for (Index entry = 0; entry < std::ssize(values); ++entry) {
-    if (std::isfinite(values[entry])) continue;
-    const auto [row, column] = analysis.pattern.position(entry);
-    if (row == column ? !analysis.options.unit_diagonal
-                      : symbolic::is_read(analysis.options.triangle, row, column))
-      return {StatusCode::not_finite, row, column};
-  }
-  return {};
-}
 
 }  // namespace
 
@@ -44,10 +31,10 @@ struct TriangularSolver<T>::State {
     reaches.note_new_values();
     const Index singular = values.assign(given);
     if (singular == kNone && solver.load(values)) return {};
-    if (const Status cause = find_not_finite(analysis, given); !cause) return cause;
     // Finite repeats can have a sum that is not.
-    const std::span<const T> summed(values.data(), given.size());
-    if (const Status cause = find_not_finite(analysis, summed); !cause) return cause;
+    for (const std::span<const T> entries : {given, {values.data(), given.size()}})
+      if (const Status cause = find_not_finite(analysis.pattern, analysis.options, entries); !cause)
+        return cause;
     return {StatusCode::zero_diagonal, singular, singular};
   }
 
@@ -154,12 +141,14 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
   std::fill(x_values.begin(), x_values.end(), 0);
   for (std::size_t k = 0; k < b_values.size(); ++k) x_values[pruned.b_places[k]] += b_values[k];
   const MatrixView<T> x = one_column(x_values);
-  if (!state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads).solve(x, x))
+  if (!state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads)
+           .solve(x, x))
     throw_overflow();
 }
 
 template <Scalar T>
-SparseVector<T> TriangularSolver<T>::solve_sparse(Indices b_rows, std::span<const T> b_values) const {
+SparseVector<T> TriangularSolver<T>::solve_sparse(Indices b_rows,
+                                                  std::span<const T> b_values) const {
   state().require_values();
   auto scratch = state_->sparse_scratch.borrow();
   copy_sparse_rows(b_rows, plan().size(), scratch->b_rows);
@@ -168,7 +157,8 @@ SparseVector<T> TriangularSolver<T>::solve_sparse(Indices b_rows, std::span<cons
 
   const auto reach = scratch->finder.find(state_->analysis.dependents().rows, scratch->b_rows);
   SparseVector<T> x{{reach.begin(), reach.end()}, std::vector<T>(reach.size())};
-  for (std::size_t k = 0; k < b_values.size(); ++k) scratch->dense[scratch->b_rows[k]] += b_values[k];
+  for (std::size_t k = 0; k < b_values.size(); ++k)
+    scratch->dense[scratch->b_rows[k]] += b_values[k];
   state_->values.solve_by_columns(reach, scratch->dense.data(), x.values.data());
   if (!state_->kernels.all_finite(x.values.data(), std::ssize(x.values))) throw_overflow();
   return x;

@@ -4,17 +4,20 @@
 #include <span>
 
 #include <symplan/error.hpp>
+#include <symplan/options.hpp>
 
-#include "symbolic/analysis.hpp"
+#include "symbolic/mirrors.hpp"
 
 namespace symplan {
 
 /// The first entry that is read and is not finite.
 template <class T>
-Status find_not_finite(const symbolic::Analysis& analysis, std::span<const T> values);
+Status find_not_finite(const Pattern& pattern, const AnalysisOptions& options,
+                       std::span<const T> values);
 
 /// An entry that differs from its mirror by more than rounding, or is not finite.
 template <class T>
-Status find_not_symmetric(const symbolic::Analysis& analysis, std::span<const T> values);
+Status find_not_symmetric(const Pattern& pattern, const symbolic::Mirrors& mirrors,
+                          std::span<const T> values);
 
 }  // namespace symplan

@@ -31,21 +31,18 @@ class Cutter {
         open_(supernodes.size()),
         cluster_of_(supernodes.size(), kNone) {
     std::transform(supernodes.nodes.begin(), supernodes.nodes.end(), open_.begin(), weight_of);
-    subtree_ = subtree_sums(supernodes.parents, open_);
     limit_ = std::clamp(std::accumulate(open_.begin(), open_.end(), Offset{0}) / kWantedClusters,
                         granularity.lightest_cluster, granularity.heaviest_cluster);
     for (Index node = 0; node < supernodes.size(); ++node)
-      if (is_tiled(node)) subtree_[node] = std::max(subtree_[node], open_[node] = limit_ + 1);
-    for (Index node = 0; node < supernodes.size(); ++node)
-      if (const Index parent = supernodes.parents[node]; parent != kNone)
-        subtree_[parent] = std::max(subtree_[parent], subtree_[node]);
+      if (is_tiled(node)) open_[node] = limit_ + 1;  // too heavy to share a cluster
+    subtree_ = subtree_sums(supernodes.parents, open_);
   }
 
   /// Each node's cluster. Parents are numbered above their children.
   std::vector<Index> cut() {
     for (Index node = 0; node < supernodes_.size(); ++node)
       if (!is_light(node)) open_[node] += cut_children(node, limit_ - open_[node]);
-    cut_children(supernodes_.size(), 0);
+    cut_children(supernodes_.size(), 0);  // the last list of children holds the roots
     for (Index node = supernodes_.size() - 1; node >= 0; --node)
       if (cluster_of_[node] == kNone) cluster_of_[node] = cluster_of_[supernodes_.parents[node]];
     return std::move(cluster_of_);

@@ -26,7 +26,9 @@ Index add_tiled_front(const Structure& structure, Index cluster, Index start, Bu
   std::vector<Index> finished(tiling.tiles());
   std::vector<Index> ends;
 
-  for (Index j = 0; j < tiling.blocks(); ++j) {
+  const bool is_deferred = structure.is_deferred[structure.clusters[cluster].fronts.begin];
+  const Index column_blocks = is_deferred ? tiling.strips() : tiling.blocks();
+  for (Index j = 0; j < column_blocks; ++j) {
     for (Index i = j; i < tiling.blocks(); ++i) {
       const double cells = tiling.size(i) * tiling.size(j) * (i == j ? 0.5 : 1);
       const bool in_factor = j < tiling.strips();
@@ -58,7 +60,7 @@ Index add_tiled_front(const Structure& structure, Index cluster, Index start, Bu
         add_products(Kind::update_tile, {0, tiling.strips()});
       }
       finished[tiling.tile(i, j)] = task;
-      if (j >= std::min(tiling.strips(), tiling.blocks() - 1)) ends.push_back(task);
+      if (j >= std::min(tiling.strips(), column_blocks - 1)) ends.push_back(task);
     }
   }
   return builder.add({}, 0, ends);

@@ -60,9 +60,10 @@ struct UpdatePlace {
   Home home = Home::stack;
 };
 
-/// The cells that a deferred update matrix is computed from.
+/// What a deferred front, or one strip of it, adds to its ancestors is computed from these cells.
 struct DeferredUpdate {
-  Offset panel, reciprocals;
+  Offset rows;  // the panel's slivers below the front's pivots
+  Offset reciprocals;
   Index pivots;
 };
 
@@ -95,7 +96,7 @@ struct Layout {
   int lanes = 1;
   Offset cells = 0;
   Offset stack_cells = 0;
-  Offset deferred_cells = 0;  // for one deferred update matrix, which is computed after the stack
+  Offset deferred_cells = 0;  // after the stack, for one piece of a deferred update matrix
 
   std::vector<ClusterLayout> clusters;
   std::vector<Segment> segments;

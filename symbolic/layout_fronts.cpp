@@ -10,11 +10,28 @@ namespace {
 
 using Home = UpdatePlace::Home;
 
-Lists<Index> child_fronts_of(const Supernodes& supernodes) {
-  return collect_lists<Index>(supernodes.size(), [&](auto emit) {
-    for (Index node = 0; node < supernodes.size(); ++node)
-      if (!supernodes.nodes[node].on_tape && supernodes.parents[node] != kNone)
-        emit(supernodes.parents[node], node);
+// A front whose update matrix, from `first_row` on, is added to another.
+struct Contributor {
+  Index node, first_row;
+};
+
+// A front's children, and the deferred fronts further down that reach it.
+Lists<Contributor> contributors_of(const Structure& structure) {
+  const Supernodes& supernodes = structure.supernodes;
+  return collect_lists<Contributor>(supernodes.size(), [&](auto emit) {
+    for (Index node = 0; node < supernodes.size(); ++node) {
+      if (supernodes.nodes[node].on_tape) continue;
+      const auto rows = structure.rows[node];
+      Index row = 0;
+      for (Index above = supernodes.parents[node]; row < count_of(rows);
+           above = supernodes.parents[above]) {
+        const Index first_row = row;
+        while (row < count_of(rows) &&
+               (!structure.is_deferred[above] || supernodes.node_of_column[rows[row]] == above))
+          ++row;
+        if (row > first_row) emit(above, Contributor{node, first_row});
+      }
+    }
   });
 }
 
@@ -23,9 +40,10 @@ class FrontPlanner {
   FrontPlanner(const Structure& structure, Layout& layout)
       : structure_(structure),
         layout_(layout),
-        children_(child_fronts_of(structure.supernodes)),
+        contributors_(contributors_of(structure)),
         rows_(structure, layout.lanes),
-        updates_(structure.supernodes.size()) {}
+        updates_(structure.supernodes.size()),
+        strips_(structure.supernodes.size(), 1) {}
 
   void add_cluster(Index index, Offset pool_place) {
     const Cluster& cluster = structure_.clusters[index];
@@ -42,7 +60,7 @@ class FrontPlanner {
                         static_cast<Local>(first_pivot),
                         static_cast<Local>(panel),
                         {}});
-      if (structure_.is_deferred[node]) defer(node, fronts.back(), segment);
+      if (structure_.is_deferred[node]) defer(node, fronts.back(), index);
       first_pivot += shape.pivots;
       if (!cluster.is_tiled()) panel += panel_cells(shape.pivots, shape.rows, layout_.lanes);
       const Index parent = structure_.supernodes.parents[node];
@@ -75,18 +93,31 @@ class FrontPlanner {
     return {start + layout_.lanes, divide_up(structure_.rows.length(node), layout_.lanes), home};
   }
 
-  void defer(Index node, const Front& front, const Segment& segment) {
-    updates_[node] = {count_of(layout_.deferred), divide_up(front.rows, layout_.lanes),
-                      Home::deferred};
-    layout_.deferred.push_back({segment.start + front.panel,
-                                segment.start + segment.pivots.size() + front.first_pivot,
-                                front.pivots});
-    layout_.deferred_cells = std::max(layout_.deferred_cells, update_size(node));
+  void defer(Index node, const Front& front, Index index) {
+    const int lanes = layout_.lanes;
+    const Cluster& cluster = structure_.clusters[index];
+    updates_[node] = {count_of(layout_.deferred), divide_up(front.rows, lanes), Home::deferred};
+    strips_[node] = cluster.segments();
+    for (Index strip = 0; strip < cluster.segments(); ++strip) {
+      const Segment& segment = layout_.segments[layout_.clusters[index].segments + strip];
+      const Index width = cluster.is_tiled() ? segment.pivots.size() : front.pivots;
+      const Index end = cluster.is_tiled() ? segment.panels.end
+                                           : front.panel + panel_cells(width, front.rows, lanes);
+      layout_.deferred.push_back({segment.start + end - round_up(front.rows, lanes) * width,
+                                  segment.start + segment.pivots.size() + front.first_pivot,
+                                  width});
+    }
+    // A piece's rows and its columns each lie in a tile, and neither begins or ends with a sliver.
+    const Index largest_piece = std::min(front.rows, 2 * kLargestTile + 4 * lanes);
+    layout_.deferred_cells = std::max(layout_.deferred_cells, update_cells(largest_piece, lanes));
   }
 
   // A front reads its children from one stack and writes to the other, so nothing is ever moved.
   void place_on_stacks(Index first_node, std::span<const Index> parents,
                        std::span<const Index> order) {
+    const auto is_stacked = [&](Index front) {
+      return parents[front] != kNone && !structure_.is_deferred[first_node + front];
+    };
     std::vector<int> stack_of(parents.size());
     for (Index front = count_of(parents) - 1; front >= 0; --front)
       if (parents[front] != kNone) stack_of[front] = 1 - stack_of[parents[front]];
@@ -96,27 +127,27 @@ class FrontPlanner {
     for (const Index front : order) {
       const int stack = stack_of[front];
       tops[1 - stack] -= children_cells[front];
-      if (parents[front] == kNone) continue;
+      if (!is_stacked(front)) continue;
       starts[front] = tops[stack];
       tops[stack] += update_size(first_node + front);
       children_cells[parents[front]] += update_size(first_node + front);
       peaks[stack] = std::max(peaks[stack], tops[stack]);
     }
     for (const Index front : order)
-      if (parents[front] != kNone)
+      if (is_stacked(front))
         updates_[first_node + front] =
             update_at(stack_of[front] * peaks[0] + starts[front], first_node + front, Home::stack);
     layout_.stack_cells = std::max(layout_.stack_cells, peaks[0] + peaks[1]);
   }
 
-  std::span<const Run> add_runs(Index child) {
+  std::span<const Run> add_runs(Contributor child) {
     std::vector<Run>& runs = layout_.runs;
     const std::size_t begin = runs.size();
-    const auto rows = structure_.rows[child];
-    for (Index row = 0; row < count_of(rows); ++row) {
+    const auto rows = structure_.rows[child.node];
+    for (Index row = child.first_row; row < count_of(rows); ++row) {
       const Index local = rows_[rows[row]];
       const Index lane = local & (layout_.lanes - 1);
-      if (row == 0 || lane == 0 || local != rows_[rows[row - 1]] + 1)
+      if (row == child.first_row || lane == 0 || local != rows_[rows[row - 1]] + 1)
         runs.push_back({local / layout_.lanes, row - lane, 0, 0});
       runs.back().lanes |= 1U << lane;
       ++runs.back().count;
@@ -147,18 +178,24 @@ class FrontPlanner {
 
     lists_.resize(cluster.is_tiled() ? tiling.tiles() : 2);
     rows_.enter(node);
-    for (const Index child : children_[node]) {
+    // The blocks of columns that this front holds.
+    const Index held = !structure_.is_deferred[node] ? kMaxIndex : cluster.segments();
+    for (const Contributor child : contributors_[node]) {
       const Offset first_run = std::ssize(layout_.runs);
       const auto runs = add_runs(child);
+      const auto add = [&](Index list, Range columns, Range rows) {
+        UpdatePlace source = updates_[child.node];
+        for (Index strip = 0; strip < strips_[child.node]; ++strip, ++source.start)
+          lists_[list].push_back({source, first_run, columns, rows});
+      };
       cut_runs(runs, block_of, parts_);
-      for (auto left = parts_.begin(); left != parts_.end(); ++left) {
+      for (auto left = parts_.begin(); left != parts_.end() && left->first < held; ++left) {
         const auto [j, columns] = *left;
         if (!cluster.is_tiled())
-          lists_[j].push_back(
-              {updates_[child], first_run, columns, {columns.begin, count_of(runs)}});
+          add(j, columns, {columns.begin, count_of(runs)});
         else
           for (const auto& [i, rows] : std::span(left, parts_.end()))
-            lists_[tiling.tile(i, j)].push_back({updates_[child], first_run, columns, rows});
+            add(tiling.tile(i, j), columns, rows);
       }
     }
     for (std::vector<Piece>& list : lists_) {
@@ -169,9 +206,10 @@ class FrontPlanner {
 
   const Structure& structure_;
   Layout& layout_;
-  Lists<Index> children_;
+  Lists<Contributor> contributors_;
   LocalRows rows_;
   std::vector<UpdatePlace> updates_;  // by node
+  std::vector<Index> strips_;         // by node: the parts in which its update matrix is added
   std::vector<std::pair<Index, Range>> parts_;
   std::vector<std::vector<Piece>> lists_;
 };

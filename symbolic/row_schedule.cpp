@@ -29,7 +29,8 @@ Index assign_bands(Range window, const Work& work, const std::vector<Index>& lev
                    std::vector<Index>& task_of_row) {
   const auto [lowest, highest] = std::ranges::minmax(slice(levels, window));
   std::vector<Offset> by_level(highest - lowest + 1);
-  for (Index row = window.begin; row < window.end; ++row) by_level[levels[row] - lowest] += work.of(row);
+  for (Index row = window.begin; row < window.end; ++row)
+    by_level[levels[row] - lowest] += work.of(row);
 
   const Offset share = (work.before(window.end) - work.before(window.begin)) / kBandsPerWindow;
   Offset filled = 0;
@@ -62,7 +63,8 @@ RowSchedule schedule_rows(const Lists<Index>& needs, double cycles_per_entry, do
   const Work work(needs);
   const double cycles = cycles_per_entry * static_cast<double>(work.before(rows));
   if (cycles <= kFewestTasks * task_cycles)
-    return {{{0, rows}, identity_permutation(rows)}, make_schedule({static_cast<float>(cycles)}, {})};
+    return {{{0, rows}, identity_permutation(rows)},
+            make_schedule({static_cast<float>(cycles)}, {})};
 
   const auto windows = static_cast<Offset>(
       std::clamp<double>(cycles / (kBandsPerWindow * task_cycles), 1, kMostWindows));

@@ -15,7 +15,7 @@ Lists<Index> boundaries_of(const Structure& structure) {
   for (const Cluster& cluster : structure.clusters) {
     const Range nodes = cluster.nodes();
     for (Index node = nodes.begin; node < nodes.end; ++node) {
-      if (structure.supernodes.parents[node] < nodes.end) continue;
+      if (nodes.contains(structure.supernodes.parents[node])) continue;
       for (const Index row : structure.rows[node])
         if (std::exchange(last_seen_in[row], nodes.begin) != nodes.begin)
           boundaries.items.push_back(row);
@@ -85,7 +85,8 @@ void mark_paths(const Structure& structure, const SolveMaps& maps, std::span<con
                 std::vector<char>& reached) {
   reached.assign(maps.areas.size(), 0);
   for (const Index unknown : unknowns) {
-    const auto after = std::ranges::upper_bound(maps.areas, maps.place_of_unknown[unknown], {}, &Area::start);
+    const auto after =
+        std::ranges::upper_bound(maps.areas, maps.place_of_unknown[unknown], {}, &Area::start);
     auto cluster = static_cast<Index>(after - maps.areas.begin() - 1);
     while (cluster != kNone && std::exchange(reached[cluster], 1) == 0)
       cluster = structure.clusters[cluster].parent;

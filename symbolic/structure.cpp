@@ -8,8 +8,8 @@
 namespace symplan::symbolic {
 namespace {
 
-// With this many rows for each pivot, an update matrix is twice the size of its panel.
-constexpr Index kThinFront = 4;
+// An update matrix is deferred if it is this many times the size of all the panels it comes from.
+constexpr Offset kDeferredRatio = 2;
 
 // Nodes of one level are independent, so the processor overlaps them; nodes of one shape take
 // the same branches.
@@ -65,15 +65,20 @@ void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {
 
 std::vector<bool> deferred_fronts(const Structure& structure) {
   const Supernodes& supernodes = structure.supernodes;
-  std::vector<bool> deferred(supernodes.size()), has_child_front(supernodes.size());
-  for (const Cluster& cluster : structure.clusters)
-    for (Index node = cluster.fronts.begin; node < cluster.fronts.end; ++node) {
+  std::vector<Offset> cells(supernodes.size());
+  for (Index node = 0; node < supernodes.size(); ++node)
+    if (const Supernode front = supernodes.nodes[node]; !front.on_tape)
+      cells[node] = Offset{front.pivots} * front.rows;
+  cells = subtree_sums(supernodes.parents, std::move(cells));
+
+  std::vector<bool> deferred(supernodes.size());
+  for (auto cluster = structure.clusters.rbegin(); cluster != structure.clusters.rend(); ++cluster)
+    for (Index node = cluster->fronts.end - 1; node >= cluster->fronts.begin; --node) {
       const Index parent = supernodes.parents[node];
       if (parent == kNone) continue;
-      has_child_front[parent] = true;
-      deferred[node] = parent >= cluster.fronts.end && !cluster.is_tiled() &&
-                       !has_child_front[node] &&
-                       supernodes.nodes[node].rows >= kThinFront * supernodes.nodes[node].pivots;
+      const bool is_thin =
+          triangle_size(supernodes.nodes[node].rows) > kDeferredRatio * cells[node];
+      deferred[node] = deferred[parent] || (is_thin && !cluster->fronts.contains(parent));
     }
   return deferred;
 }

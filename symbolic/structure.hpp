@@ -37,8 +37,9 @@ struct Structure {
   std::vector<Cluster> clusters;  // in postorder
   Lists<Index> cluster_children;
 
-  /// Whether a front's update matrix is left for its parent to compute, from the front's panel.
-  /// Many thin leaves, such as the points of a bundle adjustment, would else dwarf the factor.
+  /// A deferred front stores no update matrix: its ancestors compute their shares from its panel,
+  /// up to the first that is not deferred. Whole subtrees are deferred, where they are thin. Many
+  /// of those, such as the points of a bundle adjustment, would else dwarf the factor.
   std::vector<bool> is_deferred;
 
   /// Calls visit(node) for the fronts that store an update matrix for a parent outside the cluster.

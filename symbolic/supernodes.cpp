@@ -37,15 +37,17 @@ class Merger {
     const auto shorter = [&](Index a, Index b) {
       return std::pair(nodes_[a].rows, a) < std::pair(nodes_[b].rows, b);
     };
-    const auto offer_children = [&](Index column) {
-      while (column != kNone) {
-        for (const Index child : children_[std::exchange(column, kNone)]) {
+    // Offers the children of a column, and of the chain that was merged into it.
+    const auto offer_children = [&](Index top) {
+      for (Index column = top, next_in_chain = kNone; column != kNone; column = next_in_chain) {
+        next_in_chain = kNone;
+        for (const Index child : children_[column]) {
           if (in_chain[child] != 0) {
-            column = child;
-            continue;
+            next_in_chain = child;
+          } else {
+            offered.push_back(child);
+            std::push_heap(offered.begin(), offered.end(), shorter);
           }
-          offered.push_back(child);
-          std::push_heap(offered.begin(), offered.end(), shorter);
         }
       }
     };

@@ -51,7 +51,7 @@ class Cholesky {
   Status factorize(const SparseMatrix<T>& matrix, T shift = 0);
 
   /// Solves A x = b. The two may be the same array. Throws, and leaves x as it was, if there is
-  /// no factor or b is not finite; throws too if x would overflow.
+  /// no factor or b is not finite; throws too if x overflows or shows A to be singular.
   void solve(std::span<const T> b, std::span<T> x) const;
   void solve(MatrixView<const T> b, MatrixView<T> x) const;
 

@@ -56,14 +56,17 @@ HWY_NOINLINE Update<T> compute_piece(const FactorContext<T>& context, const symb
   constexpr int W = kLanes<T>;
   const symbolic::Layout& layout = context.layout;
   const symbolic::DeferredUpdate child = layout.deferred[piece.source.start];
-  const Panel<T> below{context.cells + child.panel + round_up(child.pivots, W) * child.pivots,
-                       child.pivots};
   const auto slivers = [&](Range runs) {
     const Range rows = rows_in(layout, piece, runs);
     return Range{rows.begin / W, divide_up(rows.end, W)};
   };
-  const Update<T> update{context.stack + layout.stack_cells + W, piece.source.slivers};
-  subtract_panel<Write::over>(update, slivers(piece.rows), slivers(piece.columns), below,
+  const Range rows = slivers(piece.rows), columns = slivers(piece.columns);
+  // The slivers between the columns and the rows take no room.
+  const Index gap = std::max(0, rows.begin - columns.end);
+  const Update<T> update{context.stack + layout.stack_cells + (1 - gap) * W,
+                         rows.end - gap - columns.begin, columns.begin};
+  subtract_panel<Write::over>(update, rows, columns,
+                              Panel<T>{context.cells + child.rows, child.pivots},
                               context.cells + child.reciprocals, desk);
   return update;
 }

@@ -12,40 +12,40 @@
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
 
-/// Each row has Width scalars. Both moves return whether all that they moved is finite.
+/// Each row has Width scalars. Both moves return the largest magnitude that they met.
 template <class T, int Width>
 struct ColumnMoves {
-  static bool load_rows(const SolveContext<T>& context, Range rows) {
+  static T load_rows(const SolveContext<T>& context, Range rows) {
     const MatrixView<const T> b = context.b;
-    FiniteCheck<T> check;
+    LargestMagnitude<T> largest;
     for_each_part(
         context, rows,
         [&](T* const* places, Index row, int column) SYMPLAN_LAMBDA {
           transpose<T>([&](int c) SYMPLAN_LAMBDA { return &b(row, column + c); },
                        [&](int r, Vector<T> v)
-                           SYMPLAN_LAMBDA { store(check(v), places[r] + column); });
+                           SYMPLAN_LAMBDA { store(largest(v), places[r] + column); });
         },
         [&](T* place, Index row, int first) SYMPLAN_LAMBDA {
           for (int c = first; c < Width; ++c)
-            place[c] = c < b.columns() ? check.scalar(b(row, c)) : 0;
+            place[c] = c < b.columns() ? largest.scalar(b(row, c)) : 0;
         });
-    return check.passed();
+    return largest.value();
   }
 
-  static bool store_rows(const SolveContext<T>& context, Range rows) {
+  static T store_rows(const SolveContext<T>& context, Range rows) {
     const MatrixView<T> x = context.x;
-    FiniteCheck<T> check;
+    LargestMagnitude<T> largest;
     for_each_part(
         context, rows,
         [&](T* const* places, Index row, int column) SYMPLAN_LAMBDA {
           transpose<T>([&](int r) SYMPLAN_LAMBDA { return places[r] + column; },
                        [&](int c, Vector<T> v)
-                           SYMPLAN_LAMBDA { store(check(v), &x(row, column + c)); });
+                           SYMPLAN_LAMBDA { store(largest(v), &x(row, column + c)); });
         },
         [&](const T* place, Index row, int first) SYMPLAN_LAMBDA {
-          for (int c = first; c < x.columns(); ++c) x(row, c) = check.scalar(place[c]);
+          for (int c = first; c < x.columns(); ++c) x(row, c) = largest.scalar(place[c]);
         });
-    return check.passed();
+    return largest.value();
   }
 
  private:

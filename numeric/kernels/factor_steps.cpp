@@ -161,12 +161,14 @@ PivotSummary<T> summarize_pivots(const T* diagonal, const T* reciprocals, int co
   const Tag<T> tag;
   Vector<T> greatest_loss = zeros<T>();
   Vector<T> greatest_reciprocal = zeros<T>();
+  Vector<T> greatest_entry = zeros<T>();
   Vector<T> trace = zeros<T>();
   auto positive = hn::FirstN(tag, W);
   const auto include = [&](Vector<T> entry, Vector<T> reciprocal) SYMPLAN_LAMBDA {
     positive = hn::And(positive, hn::Gt(reciprocal, zeros<T>()));
     greatest_loss = hn::Max(greatest_loss, hn::Mul(entry, reciprocal));
     greatest_reciprocal = hn::Max(greatest_reciprocal, reciprocal);
+    greatest_entry = hn::Max(greatest_entry, entry);
     trace = hn::Add(trace, entry);
   };
   int j = 0;
@@ -177,9 +179,11 @@ PivotSummary<T> summarize_pivots(const T* diagonal, const T* reciprocals, int co
     include(hn::IfThenElseZero(rest, load(diagonal + j)),
             hn::IfThenElse(rest, load(reciprocals + j), splat(reciprocals[j])));
   }
-  const T greatest = hn::GetLane(hn::MaxOfLanes(tag, greatest_reciprocal));
-  return {hn::AllTrue(tag, positive) && std::isfinite(greatest),
-          hn::GetLane(hn::MaxOfLanes(tag, greatest_loss)), greatest, sum_of_lanes<T>(trace)};
+  const auto greatest = [&](Vector<T> lanes)
+                            SYMPLAN_LAMBDA { return hn::GetLane(hn::MaxOfLanes(tag, lanes)); };
+  return {hn::AllTrue(tag, positive) && std::isfinite(greatest(greatest_reciprocal)),
+          greatest(greatest_loss), greatest(greatest_reciprocal), greatest(greatest_entry),
+          sum_of_lanes<T>(trace)};
 }
 
 template void run_factor_step(const FactorContext<double>&, const FactorStep&);

@@ -32,18 +32,18 @@ struct OneColumn {
   };
 
   // Each cluster fetches its own entries of b, for threads would fight over scattered writes.
-  static bool load_rows(const SolveContext<T>& context, Range rows) {
-    return all_finite(context.b.data() + rows.begin, rows.size());
+  static T load_rows(const SolveContext<T>& context, Range rows) {
+    return survey<LargestMagnitude>(context.b.data() + rows.begin, rows.size()).value();
   }
 
   static void load_pivots(const SolveContext<T>& context, Range pivots, T* area) {
     copy_listed(context.b.data(), slice(context.maps.unknowns, pivots), area);
   }
 
-  static bool store_rows(const SolveContext<T>& context, Range rows) {
+  static T store_rows(const SolveContext<T>& context, Range rows) {
     T* const x = context.x.data() + rows.begin;
     copy_listed(context.areas, slice(context.maps.place_of_unknown, rows), x);
-    return all_finite(x, rows.size());
+    return survey<LargestMagnitude>(x, rows.size()).value();
   }
 
   static void scale(T* HWY_RESTRICT unknowns, const T* HWY_RESTRICT factors, Index count) {

@@ -44,12 +44,13 @@ class SolveStepRunner {
     using Kind = symbolic::SolveStep::Kind;
     switch (step_.kind) {
       case Kind::join: return;
-      case Kind::load: return load_rows();
+      case Kind::load: return raise_to(context_.sizes.b, Columns::load_rows(context_, step_.rows));
       case Kind::forward: return forward();
       case Kind::forward_tiles: return forward_tiles();
       case Kind::backward: return backward();
       case Kind::backward_tiles: return backward_tiles();
-      case Kind::store: return store_rows();
+      case Kind::store:
+        return raise_to(context_.sizes.x, Columns::store_rows(context_, step_.rows));
     }
   }
 
@@ -72,15 +73,9 @@ class SolveStepRunner {
     return context_.cells + segment().start + 2 * cluster_.pivots.size();
   }
 
-  void load_rows() {
-    if (!Columns::load_rows(context_, step_.rows)) context_.faults.b_not_finite = true;
+  bool is_reached() const {
+    return context_.reached == nullptr || context_.reached[step_.cluster] != 0;
   }
-
-  void store_rows() {
-    if (!Columns::store_rows(context_, step_.rows)) context_.faults.x_not_finite = true;
-  }
-
-  bool is_reached() const { return context_.reached == nullptr || context_.reached[step_.cluster] != 0; }
 
   void forward() {
     if (!is_reached()) return void(std::memset(x_, 0, sizeof(T) * Row::kWidth * area_.size));

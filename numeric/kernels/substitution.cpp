@@ -24,7 +24,7 @@ template <class T, class Distance>
 class TaskSolver {
  public:
   HWY_INLINE TaskSolver(const Substitution& plan, const Substitution::Cursor& start,
-                         const Distance* distances, const T* cells, const T* b, T* x)
+                        const Distance* distances, const T* cells, const T* b, T* x)
       : unknowns_(plan.unknowns.data() + start.block),
         lengths_(plan.lengths.data() + start.length),
         distances_(distances + start.distance),
@@ -56,18 +56,20 @@ class TaskSolver {
   // Where the distances of a block count from.
   HWY_INLINE const T* origin(Offset unknown) const { return x_ + (unknown - bias_); }
 
-  HWY_INLINE void finish(Offset unknown, T value) {
-    x_[unknown] = check_.scalar(value);
-  }
+  HWY_INLINE void finish(Offset unknown, T value) { x_[unknown] = check_.scalar(value); }
 
   // The unknown that was found last enters last.
   template <int N>
   HWY_INLINE void solve_short_row(Offset unknown) {
     const T* const known = origin(unknown);
     if (TAHEAD) __builtin_prefetch(cells_ + kAhead);
-    if (RAHEAD) { __builtin_prefetch(b_ + unknown + RAHEAD); __builtin_prefetch(x_ + unknown + RAHEAD); }
+    if (RAHEAD) {
+      __builtin_prefetch(b_ + unknown + RAHEAD);
+      __builtin_prefetch(x_ + unknown + RAHEAD);
+    }
     T rest = b_[unknown];
-    SYMPLAN_UNROLL for (int p = 0; p < N; ++p) rest = minus_product(rest, cells_[p], known[distances_[p]]);
+    SYMPLAN_UNROLL for (int p = 0; p < N; ++p) rest =
+        minus_product(rest, cells_[p], known[distances_[p]]);
     finish(unknown, rest * cells_[N]);
     cells_ += N + 1;
     distances_ += N;
@@ -95,7 +97,8 @@ class TaskSolver {
     const Part part;
 
     hn::Vec<Part> sums[4][kParts];
-    SYMPLAN_UNROLL for (int k = 0; k < 4 * kParts; ++k) sums[k / kParts][k % kParts] = hn::Zero(part);
+    SYMPLAN_UNROLL for (int k = 0; k < 4 * kParts; ++k) sums[k / kParts][k % kParts] =
+        hn::Zero(part);
     const auto take = [&]<int Columns>() SYMPLAN_LAMBDA {
       SYMPLAN_UNROLL for (int at = 0; at < Columns * H; at += kCacheLine / sizeof(T)) {
         if (TAHEAD) __builtin_prefetch(cells_ + at + kAhead);

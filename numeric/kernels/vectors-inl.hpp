@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "symbolic/cost_model.hpp"
@@ -125,13 +126,39 @@ class FiniteCheck {
   Vector<T> differences_;
 };
 
+/// The same, but finds the largest magnitude, which is infinite if any value is not finite.
 template <class T>
-HWY_INLINE bool all_finite(const T* values, Offset count) {
-  FiniteCheck<T> check;
+class LargestMagnitude {
+ public:
+  HWY_INLINE LargestMagnitude() : largest_(zeros<T>()) {}
+
+  HWY_INLINE Vector<T> operator()(Vector<T> values) {
+    largest_ = hn::Max(largest_, hn::Abs(values));
+    return finite_(values);
+  }
+  HWY_INLINE T scalar(T value) { return hn::GetLane((*this)(splat(value))); }
+  HWY_INLINE T value() const {
+    return finite_.passed() ? hn::GetLane(hn::MaxOfLanes(Tag<T>(), largest_))
+                            : std::numeric_limits<T>::infinity();
+  }
+
+ private:
+  Vector<T> largest_;
+  FiniteCheck<T> finite_;
+};
+
+template <template <class> class Survey, class T>
+HWY_INLINE Survey<T> survey(const T* values, Offset count) {
+  Survey<T> result;
   Offset at = 0;
-  for (; at + kLanes<T> <= count; at += kLanes<T>) check(load(values + at));
-  for (; at < count; ++at) check.scalar(values[at]);
-  return check.passed();
+  for (; at + kLanes<T> <= count; at += kLanes<T>) result(load(values + at));
+  for (; at < count; ++at) result.scalar(values[at]);
+  return result;
+}
+
+template <class T>
+bool all_finite(const T* values, Offset count) {
+  return survey<FiniteCheck>(values, count).passed();
 }
 
 }  // namespace symplan::numeric::HWY_NAMESPACE

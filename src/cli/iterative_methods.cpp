@@ -8,7 +8,7 @@
 #include <symplan/preconditioners.hpp>
 
 #include "src/cli/methods.hpp"
-#include "src/iterative/symmetry.hpp"
+#include "src/value_faults.hpp"
 #include "symbolic/mirrors.hpp"
 
 namespace symplan::cli {
@@ -38,8 +38,7 @@ const std::map<std::string, MakePreconditioner*>& preconditioners_by_name() {
 
 // Conjugate gradients sees only products, so it cannot check this for itself.
 void require_symmetric(const SparseMatrix<double>& a) {
-  require(
-      iterative::find_not_symmetric(a.pattern(), symbolic::mirrors_of(a.pattern()), a.values()));
+  require(find_not_symmetric(a.pattern(), symbolic::mirrors_of(a.pattern()), a.values()));
 }
 
 void iterate(iterative::Method method, const char* default_preconditioner, const Problem& problem,

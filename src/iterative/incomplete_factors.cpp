@@ -1,8 +1,8 @@
 // Symmetric Gauss-Seidel, ILU(0) and IC(0): three ways to fill a pair of triangles.
 #include <limits>
 
-#include "src/iterative/symmetry.hpp"
 #include "src/iterative/triangular_pair.hpp"
+#include "src/value_faults.hpp"
 
 namespace symplan {
 namespace iterative {

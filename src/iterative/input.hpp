@@ -10,7 +10,7 @@
 
 #include "numeric/kernels.hpp"
 #include "src/checks.hpp"
-#include "symbolic/graph.hpp"
+#include "src/value_faults.hpp"
 #include "symbolic/iterative/sorted_rows.hpp"
 
 namespace symplan::iterative {
@@ -40,7 +40,7 @@ class Input {
  public:
   Input(const Pattern& pattern, Triangle triangle, int threads)
       : pattern_(pattern), triangle_(triangle) {
-    check_symmetric_input(pattern, {.triangle = triangle, .threads = threads});
+    check_square_input(pattern, {.triangle = triangle, .threads = threads});
   }
 
   const Pattern& pattern() const { return pattern_; }
@@ -52,7 +52,8 @@ class Input {
     // Whatever goes wrong, the previous matrix must not pass for this one.
     outcome_.reset();
     check_size("values", std::ssize(values), pattern_.entries());
-    const Status status = find_not_finite(values);
+    const Status status =
+        all_finite(values) ? Status() : find_not_finite(pattern_, {triangle_}, values);
     return outcome_.emplace(status ? use() : status);
   }
 
@@ -83,17 +84,6 @@ class Input {
   Status not_finite_at(Index entry) const {
     const auto [row, column] = pattern_.position(entry);
     return {StatusCode::not_finite, row, column};
-  }
-
-  template <class T>
-  Status find_not_finite(std::span<const T> values) const {
-    if (all_finite(values)) return {};
-    for (Index entry = 0; entry < std::ssize(values); ++entry) {
-      if (std::isfinite(values[entry])) continue;
-      const Status fault = not_finite_at(entry);
-      if (symbolic::is_read(triangle_, fault.row(), fault.column())) return fault;
-    }
-    return {};
   }
 
   Pattern pattern_;

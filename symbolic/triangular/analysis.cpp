@@ -40,7 +40,8 @@ ReachAnalysis::ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis,
   const StepOrder order = pruned.order = {count_of(rows), whole->triangle.order.is_reversed};
   pruned.zero = whole->triangle.zero;
   for (Index step = 0; step < order.size; ++step)
-    pruned.reciprocals.push_back(whole->triangle.reciprocals[whole->triangle.order(rows[order(step)])]);
+    pruned.reciprocals.push_back(
+        whole->triangle.reciprocals[whole->triangle.order(rows[order(step)])]);
   collect_entries(order.size, pruned.needs, pruned.sources, [&](auto emit) {
     const std::vector<Offset>& starts = dependents.rows.starts;
     for (Index step = 0; step < order.size; ++step)

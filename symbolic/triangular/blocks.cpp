@@ -4,7 +4,11 @@
 #include <array>
 
 #include <cstdlib>
-#define KNOB(name, value) ([] { static const double v = getenv(name) ? atof(getenv(name)) : value; return v; }())
+#define KNOB(name, value)                                              \
+  ([] {                                                                \
+    static const double v = getenv(name) ? atof(getenv(name)) : value; \
+    return v;                                                          \
+  }())
 
 namespace symplan::symbolic {
 namespace {
@@ -14,12 +18,14 @@ namespace {
 
 // In bytes read, for L is bound by memory. The constant stands for the branches.
 double block_cost(Offset height, Offset columns) {
-  return static_cast<double>(columns * (8 * height + 2) + 8 * triangle_size(height)) + KNOB("COLC", 4) * columns + KNOB("BLOCKC", 40);
+  return static_cast<double>(columns * (8 * height + 2) + 8 * triangle_size(height)) +
+         KNOB("COLC", 4) * columns + KNOB("BLOCKC", 40);
 }
 
 class BlockFinder {
  public:
-  explicit BlockFinder(const Lists<Index>& needs) : needs_(needs), last_block_(needs.size(), kNone) {
+  explicit BlockFinder(const Lists<Index>& needs)
+      : needs_(needs), last_block_(needs.size(), kNone) {
     blocks_.firsts.reserve(needs.size() + 1);
     blocks_.columns.starts.reserve(needs.size() + 1);
     blocks_.columns.items.reserve(needs.items.size());
@@ -47,7 +53,8 @@ class BlockFinder {
       while (!row.empty() && row.back() >= first) row = row.first(row.size() - 1);
 
       Index fresh = 0;
-      for (const Index column : row) fresh += static_cast<Index>(std::exchange(last_block_[column], first) != first);
+      for (const Index column : row)
+        fresh += static_cast<Index>(std::exchange(last_block_[column], first) != first);
       if (block_cost(height + 1, count_of(columns_) + fresh) > apart) break;
       if (fresh == 0) continue;
       std::vector<Index>& united = united_[columns_.data() == united_[0].data() ? 1 : 0];

@@ -5,7 +5,11 @@
 #include <limits>
 
 #include <cstdlib>
-#define KNOB(name, value) ([] { static const double v = getenv(name) ? atof(getenv(name)) : value; return v; }())
+#define KNOB(name, value)                                              \
+  ([] {                                                                \
+    static const double v = getenv(name) ? atof(getenv(name)) : value; \
+    return v;                                                          \
+  }())
 #include "symbolic/triangular/blocks.hpp"
 
 namespace symplan::symbolic {
@@ -20,7 +24,9 @@ constexpr double kCyclesPerColumn = 1.6;
 class SubstitutionPlanner {
  public:
   explicit SubstitutionPlanner(const LowerTriangle& triangle)
-      : triangle_(triangle), blocks_(find_row_blocks(triangle.needs)), levels_(blocks_.columns.size()) {
+      : triangle_(triangle),
+        blocks_(find_row_blocks(triangle.needs)),
+        levels_(blocks_.columns.size()) {
     plan_.order = triangle.order;
     if (blocks_.columns.size() < triangle.needs.size()) find_block_needs();
     size_arrays();
@@ -38,7 +44,9 @@ class SubstitutionPlanner {
   }
 
  private:
-  const Lists<Index>& block_needs() const { return block_needs_.size() > 0 ? block_needs_ : blocks_.columns; }
+  const Lists<Index>& block_needs() const {
+    return block_needs_.size() > 0 ? block_needs_ : blocks_.columns;
+  }
 
   void find_block_needs() {
     std::vector<Index> block_of(triangle_.needs.size());
@@ -85,7 +93,8 @@ class SubstitutionPlanner {
     const Index lowest = next_level_;
     kinds_in_level_.clear();
     Index size = 0, batches = 0;
-    for (; size < count_of(blocks) && (size < kShortestStretch || size < kWantedBatch * batches); ++size) {
+    for (; size < count_of(blocks) && (size < kShortestStretch || size < kWantedBatch * batches);
+         ++size) {
       const Index block = blocks[size];
       Index level = lowest;
       for (const Index needed : needs[block]) level = std::max(level, levels_[needed] + 1);
@@ -98,11 +107,13 @@ class SubstitutionPlanner {
     next_level_ += count_of(kinds_in_level_);
 
     first_batch_.assign(1, 0);
-    for (const std::uint32_t kinds : kinds_in_level_) first_batch_.push_back(first_batch_.back() + std::popcount(kinds));
+    for (const std::uint32_t kinds : kinds_in_level_)
+      first_batch_.push_back(first_batch_.back() + std::popcount(kinds));
     batch_of_.clear();
     for (const Index block : blocks.first(size)) {
       const Index level = levels_[block] - lowest;
-      batch_of_.push_back(first_batch_[level] + std::popcount(kinds_in_level_[level] & ((1U << kind_of(block)) - 1)));
+      batch_of_.push_back(first_batch_[level] +
+                          std::popcount(kinds_in_level_[level] & ((1U << kind_of(block)) - 1)));
     }
     for (const Index place : members_of(batch_of_, batches).items) add_block(blocks[place]);
     return size;
@@ -140,7 +151,8 @@ class SubstitutionPlanner {
     const Index padding = length - count_of(columns);
     Distance* const distances = all + cursor_.distance;
     for (Index p = 0; p < length; ++p)
-      distances[p] = static_cast<Distance>(direction * (columns[std::max(0, p - padding)] - row) + plan_.bias);
+      distances[p] =
+          static_cast<Distance>(direction * (columns[std::max(0, p - padding)] - row) + plan_.bias);
     cursor_.distance += length;
   }
 

@@ -11,7 +11,8 @@ void for_each_in_line(std::span<const Index> starts, std::span<const Index> indi
                       StepOrder order, Index line, Visit visit) {
   const Index begin = starts[order(line)], end = starts[order(line) + 1];
   if (order.is_reversed)
-    for (Index entry = end - 1; entry >= begin; --entry) visit(order.size - 1 - indices[entry], entry);
+    for (Index entry = end - 1; entry >= begin; --entry)
+      visit(order.size - 1 - indices[entry], entry);
   else
     for (Index entry = begin; entry < end; ++entry) visit(indices[entry], entry);
 }

@@ -116,7 +116,7 @@ TEST_CASE_TEMPLATE("any valid order of the tasks gives the same bits", T, double
     std::vector x = random_vector<T>(6 * n);
     std::vector<T> workspace(factor.workspace_size(5), NAN);
     for (const MatrixView<T> view : {MatrixView(x.data(), n, 1), MatrixView(&x[n], n, 5)})
-      REQUIRE(factor.solve(view, view, workspace) == numeric::SolveOutcome::solved);
+      REQUIRE(factor.solve(view, view, workspace).solved());
     return x;
   };
   for (unsigned seed = 300; seed < 348; ++seed) {
@@ -174,4 +174,21 @@ TEST_CASE("a value that is not finite is found anywhere, and leaves no trace") {
       CHECK(same_bits(solved(factor, b), before));
     });
   }
+}
+
+TEST_CASE("thin fronts under a wide border are right, and take little memory") {
+  const unsigned seed = 12;  // the natural ordering, at each granularity in turn
+  for (const auto& [chains, length, border] :
+       {std::array{300, 1, 400}, {100, 20, 250}, {30, 110, 330}, {40, 9, 100}})
+    for (int granularity = 0; granularity < 4; ++granularity) {
+      const Case<double> test(seed + granularity, bordered_chains(chains, length, border));
+      CHECK(test.plan.bytes() < 8 * (6 * test.plan.factor_entries() + 100000));
+      const std::vector b = random_vector(test.plan.size());
+      for_each_instruction_set([&] {
+        Cholesky<double> factor(test.plan);
+        REQUIRE(factor.factorize(test.stored));
+        CHECK(backward_error(in_triangle(test.lower, Triangle::both), solved(factor, b), b) <
+              1e-15);
+      });
+    }
 }

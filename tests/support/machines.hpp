@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 #include <hwy/targets.h>
+#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
@@ -32,6 +33,22 @@ template <class Test>
 void with_threads(int threads, Test test) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads).execute(test);
+}
+
+/// Runs the work on a thread with a stack of 256 KiB.
+template <class Work>
+void on_small_stack(Work work) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 256 << 10);
+  const auto start = [](void* erased) -> void* {
+    (*static_cast<Work*>(erased))();
+    return nullptr;
+  };
+  pthread_t thread{};
+  REQUIRE(pthread_create(&thread, &attributes, start, &work) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
 }
 
 /// Takes the tasks in a random valid order, another on each call.

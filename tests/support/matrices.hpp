@@ -121,6 +121,22 @@ inline SparseMatrix<double> random_positive_definite(unsigned seed, int largest)
   return compress(n, entries);
 }
 
+/// The lower triangle of a matrix in which many chains of unknowns touch only a common border:
+/// the last of each chain touches all of it, and the others a few of its unknowns.
+inline SparseMatrix<double> bordered_chains(int chains, int length, int border) {
+  const int inner = chains * length;
+  Entries entries;
+  for (int j = 0; j < inner + border; ++j)
+    entries.push_back({j, j, j < inner ? 2.0 * border : 2.0 * inner});
+  for (int j = 0; j < inner; ++j) {
+    const bool is_last = j % length == length - 1;
+    if (!is_last) entries.push_back({j + 1, j, -1});
+    for (int k = is_last ? 0 : j / length % 5; k < border; k += is_last ? 1 : border / 14)
+      entries.push_back({inner + k, j, std::sin(j + 3.0 * k)});
+  }
+  return compress(inner + border, entries);
+}
+
 /// |b - A x| / (|A| |x| + |b|) in the infinity norm, for a matrix that stores all its entries.
 template <class T>
 double backward_error(const SparseMatrix<T>& a, std::span<const std::type_identity_t<T>> x,

@@ -3,6 +3,7 @@ symplan_add_test(api_test
   shared_matrices_test.cpp
   solve_test.cpp
   threads_test.cpp
+  triangular_test.cpp
   values_test.cpp)
 target_link_libraries(api_test PRIVATE TBB::tbb hwy::hwy)
 

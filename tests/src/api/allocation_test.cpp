@@ -50,3 +50,23 @@ TEST_CASE("after the first calls, factorize and solve allocate nothing") {
       if (threads == 1) CHECK(faults < 32);
     }
 }
+
+TEST_CASE("after the first calls, triangular solves and new values allocate nothing") {
+  const SparseMatrix a = generated_matrix("grid2d:400");
+  TriangularSolver<double> solver(analyze_triangular(a.pattern()));
+  const ReachPlan reach = analyze_reach(solver.plan(), std::array{900});
+  const std::vector b = random_vector(a.rows());
+  std::vector<double> x(b.size());
+  const auto step = [&] {
+    const bool set = static_cast<bool>(solver.set_values(a));
+    solver.solve(b, x);
+    solver.solve(reach, std::span(b).first(1), std::span(x).first(reach.rows().size()));
+    return set;
+  };
+  REQUIRE(step());
+  const std::size_t after_first = allocations();
+  const bool again = step();
+  const std::size_t after_second = allocations();
+  CHECK(again);
+  CHECK(after_second == after_first);
+}

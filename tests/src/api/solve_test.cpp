@@ -1,7 +1,6 @@
 // Right-hand sides, workspaces and exports.
-#include <pthread.h>
-
 #include "tests/support/checks.hpp"
+#include "tests/support/machines.hpp"
 
 using namespace symplan;
 using namespace symplan::testing;
@@ -12,21 +11,6 @@ Cholesky<double> factored(const SparseMatrix<double>& a) {
   Cholesky<double> factor(analyze_cholesky(a.pattern()));
   REQUIRE(factor.factorize(a));
   return factor;
-}
-
-template <class Work>
-void on_small_stack(Work work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 256 << 10);
-  const auto start = [](void* erased) -> void* {
-    (*static_cast<Work*>(erased))();
-    return nullptr;
-  };
-  pthread_t thread{};
-  REQUIRE(pthread_create(&thread, &attributes, start, &work) == 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
 }
 
 }  // namespace

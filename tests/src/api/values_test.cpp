@@ -93,6 +93,29 @@ TEST_CASE_TEMPLATE("N3: a singular matrix is refused at any size", T, double, fl
   }
 }
 
+TEST_CASE("N3: a singular matrix with no small pivot gives no x") {
+  // Scaled to a unit diagonal, a graded Laplacian hides from both tests of the pivots.
+  int refused_by_solve = 0;
+  for (const Ordering ordering : kOrderings)
+    for (const double decades : {9, 12, 18, 24}) {
+      SparseMatrix a = floating_laplacian<double>({30, 30}, decades);
+      const SparseMatrix unscaled = a;
+      const auto diagonal = [&](int j) { return unscaled.values()[a.pattern().starts()[j]]; };
+      a.pattern().for_each_entry([&](int i, int j, int entry) {
+        a.values()[entry] /= std::sqrt(diagonal(i)) * std::sqrt(diagonal(j));
+      });
+      Cholesky<double> factor(analyze_cholesky(a.pattern(), {Triangle::lower, ordering}));
+      CHECK(refuses_as_singular(factor.factorize(a)));
+      CHECK(refuses_as_singular(factor.factorize(a)));
+
+      REQUIRE(factor.factorize(a, 1));
+      if (refuses_as_singular(factor.factorize(a))) continue;
+      check_error([&] { return solved(factor, random_vector(900)); }, {"singular", "column"});
+      ++refused_by_solve;
+    }
+  CHECK(refused_by_solve > 0);
+}
+
 TEST_CASE("an ill-conditioned matrix is not taken for a singular one") {
   const SparseMatrix a = floating_laplacian<double>({30, 30}, 0);
   Cholesky<double> factor(analyze_cholesky(a.pattern(), {Triangle::lower}));

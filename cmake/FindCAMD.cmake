@@ -1,2 +1,0 @@
-include(${CMAKE_CURRENT_LIST_DIR}/SymplanFindCLibrary.cmake)
-symplan_find_c_library(CAMD camd.h camd)
