@@ -70,7 +70,8 @@ struct Kernels {
   void (*run_factor_step)(const FactorContext<T>&, const symbolic::FactorStep&);
   PivotSummary<T> (*summarize_pivots)(const T* diagonal, const T* reciprocals, int count);
   bool (*all_finite)(const T* values, symbolic::Offset count);
-  /// One task of a triangular solve. Returns whether all that it found is finite.
+  /// One task of a triangular solve. Returns whether all that it found is finite, but for a plan
+  /// that is cached it leaves that check to the caller.
   bool (*substitute)(const symbolic::Substitution&, symbolic::Index task, const T* cells,
                      const T* b, T* x);
   std::array<SolveKernel<T>, 4> solvers;  // by width, the first for one column

@@ -14,7 +14,6 @@ using symbolic::kNone;
 
 // Waking a sleeping worker pays off only if it can take about this many cycles off the caller.
 constexpr double kCyclesPerHelper = 150e3;
-constexpr double kLeastParallelism = 1.15;
 constexpr int kSpinsBeforeYield = 2000;
 
 // The tasks that are ready, the most urgent first.
@@ -126,7 +125,8 @@ void run_in_parallel(const Job& job) {
 int workers_for(const Schedule& schedule, int threads, double scale) {
   const double shareable = scale * (schedule.work - schedule.critical_path);
   // Parallelism is a mean, and the busy stretches can use about twice as many.
-  const double busy = schedule.parallelism() < kLeastParallelism ? 1 : 2 * schedule.parallelism();
+  const double busy =
+      schedule.parallelism() < symbolic::kLeastParallelism ? 1 : 2 * schedule.parallelism();
   const double useful = std::min(1 + shareable / kCyclesPerHelper, busy);
   return symbolic::usable_threads(useful, threads);
 }

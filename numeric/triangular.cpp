@@ -91,6 +91,8 @@ bool Substituter<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
                run_task});
     });
   }
+  for (Offset column = 0; plan_.is_cached() && column < x.columns(); ++column)
+    if (!kernels_.all_finite(x.column(column).data(), x.rows())) return false;
   return finite;
 }
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include <symplan/error.hpp>
-
-#include "symbolic/graph.hpp"
 
 namespace symplan {
 namespace {
@@ -57,13 +56,18 @@ void check_square_input(const Pattern& pattern, const AnalysisOptions& options) 
                 to_string(pattern.columns()));
   if (options.triangle == Triangle::both) return;
 
-  bool any_read = false;
+  // The first entry off the diagonal that is read settles it.
+  const auto starts = pattern.starts();
+  const auto indices = pattern.indices();
+  const bool reads_later = (options.triangle == Triangle::lower) != pattern.is_csr();
   bool any_ignored = false;
-  pattern.for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t /*entry*/) {
-    if (row != column)
-      (symbolic::is_read(options.triangle, row, column) ? any_read : any_ignored) = true;
-  });
-  if (any_ignored && !any_read)
+  for (std::int32_t line = 0; line < pattern.rows(); ++line)
+    for (std::int32_t entry = starts[line]; entry < starts[line + 1]; ++entry) {
+      if (indices[entry] == line) continue;
+      if ((indices[entry] > line) == reads_later) return;
+      any_ignored = true;
+    }
+  if (any_ignored)
     throw Error(options.triangle == Triangle::lower
                     ? "wrong triangle: the lower one was named, but all entries off the diagonal "
                       "are in the upper one"
@@ -73,19 +77,13 @@ void check_square_input(const Pattern& pattern, const AnalysisOptions& options) 
 
 std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size) {
   check_size("entries in the permutation", std::ssize(permutation), size);
-  std::vector<std::int32_t> copy(size);
+  std::vector<std::int32_t> copy;
+  copy_indices(permutation, "permutation", size, "unknowns", copy);
   std::vector<std::int32_t> seen_at(size, -1);
-  for (std::int32_t at = 0; at < size; ++at) {
-    const std::int64_t index = permutation[at];
-    const auto fault = [&](const std::string& why) {
-      return Error("permutation[" + to_string(at) + "] = " + to_string(index) + why);
-    };
-    if (index < 0 || index >= size)
-      throw fault(" is out of range: there are " + to_string(size) + " unknowns, counted from 0");
-    if (seen_at[index] >= 0) throw fault(" repeats permutation[" + to_string(seen_at[index]) + "]");
-    seen_at[index] = at;
-    copy[at] = static_cast<std::int32_t>(index);
-  }
+  for (std::int32_t at = 0; at < size; ++at)
+    if (const std::int32_t earlier = std::exchange(seen_at[copy[at]], at); earlier >= 0)
+      throw Error("permutation[" + to_string(at) + "] = " + to_string(copy[at]) +
+                  " repeats permutation[" + to_string(earlier) + "]");
   return copy;
 }
 
@@ -139,15 +137,21 @@ void check_finite(MatrixView<const T> b) {
         throw Error("b is not finite at " + place_name(row, column));
 }
 
-void copy_sparse_rows(Indices b_rows, std::int32_t size, std::vector<std::int32_t>& copy) {
-  copy.resize(b_rows.size());
-  for (std::size_t at = 0; at < copy.size(); ++at) {
-    const std::int64_t row = b_rows[at];
-    if (row < 0 || row >= size)
-      throw Error("b_rows[" + to_string(at) + "] = " + to_string(row) +
-                  " is out of range: there are " + to_string(size) + " rows, counted from 0");
-    copy[at] = static_cast<std::int32_t>(row);
+// The first loop has no branch, so that it runs in vectors.
+void copy_indices(Indices indices, const char* name, std::int32_t bound, const char* of_what,
+                  std::vector<std::int32_t>& copy) {
+  const auto fault = [&](std::int64_t index) { return index | (bound - 1 - (index & INT64_MAX)); };
+  copy.resize(indices.size());
+  std::int64_t faults = 0;
+  for (std::size_t at = 0; at < indices.size(); ++at) {
+    copy[at] = static_cast<std::int32_t>(indices[at]);
+    faults |= fault(indices[at]);
   }
+  for (std::size_t at = 0; faults < 0; ++at)
+    if (fault(indices[at]) < 0)
+      throw Error(name + ('[' + to_string(at)) + "] = " + to_string(indices[at]) +
+                  " is out of range: there are " + to_string(bound) + ' ' + of_what +
+                  ", counted from 0");
 }
 
 template <class T>
@@ -155,11 +159,17 @@ void check_sparse_values(std::span<const T> b_values, std::size_t count, std::sp
   check_size("values in b for its pattern", std::ssize(b_values), static_cast<std::int64_t>(count));
   if (overlap(one_column(b_values), one_column(x)))
     throw Error("the values of a sparse b overlap x");
-  for (std::size_t at = 0; at < count; ++at)
+}
+
+template <class T>
+void check_sparse_finite(std::span<const T> b_values) {
+  for (std::size_t at = 0; at < b_values.size(); ++at)
     if (!std::isfinite(b_values[at]))
       throw Error("b is not finite at b_values[" + to_string(at) + "]");
 }
 
+template void check_sparse_finite(std::span<const double>);
+template void check_sparse_finite(std::span<const float>);
 template void check_sparse_values(std::span<const double>, std::size_t, std::span<const double>);
 template void check_sparse_values(std::span<const float>, std::size_t, std::span<const float>);
 template void check_right_hand_sides(MatrixView<const double>, MatrixView<const double>,

@@ -44,11 +44,15 @@ void check_workspace(std::span<const T> workspace, std::size_t needed, MatrixVie
 template <class T>
 void check_finite(MatrixView<const T> b);
 
-/// The rows of a sparse b are below `size`.
-void copy_sparse_rows(Indices b_rows, std::int32_t size, std::vector<std::int32_t>& copy);
+/// Copies the array `name`, whose entries must count from 0 and be below `bound`.
+void copy_indices(Indices indices, const char* name, std::int32_t bound, const char* of_what,
+                  std::vector<std::int32_t>& copy);
 
-/// A sparse b has `count` finite values, which lie apart from x.
+/// A sparse b has `count` values, which lie apart from x.
 template <class T>
 void check_sparse_values(std::span<const T> b_values, std::size_t count, std::span<const T> x);
+
+template <class T>
+void check_sparse_finite(std::span<const T> b_values);
 
 }  // namespace symplan

@@ -206,8 +206,9 @@ void Cholesky<T>::solve_sparse(Indices b_rows, std::span<const T> b_values, std:
   state().require_factor();
   check_size("rows in x", std::ssize(x), plan().size());
   auto sparse = state_->sparse_scratch.borrow();
-  copy_sparse_rows(b_rows, plan().size(), sparse->b_rows);
+  copy_indices(b_rows, "b_rows", plan().size(), "rows", sparse->b_rows);
   check_sparse_values<T>(b_values, b_rows.size(), x);
+  check_sparse_finite(b_values);
   const symbolic::Analysis& analysis = state_->factor.analysis();
   mark_paths(analysis.structure, analysis.solve_maps, sparse->b_rows, sparse->reached);
 

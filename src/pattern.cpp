@@ -7,6 +7,8 @@
 
 #include <symplan/error.hpp>
 
+#include "src/checks.hpp"
+
 namespace symplan {
 
 struct Pattern::Arrays {
@@ -49,20 +51,6 @@ std::vector<std::int32_t> checked_starts(Indices starts, std::size_t lines, std:
   return copy;
 }
 
-std::vector<std::int32_t> checked_indices(Indices indices, std::int32_t bound,
-                                          const std::string& what) {
-  std::vector<std::int32_t> copy(indices.size());
-  for (std::size_t at = 0; at < copy.size(); ++at) {
-    const std::int64_t index = indices[at];
-    if (index < 0 || index >= bound)
-      throw Error("indices[" + to_string(at) + "] = " + to_string(index) +
-                  " is out of range: there are " + to_string(bound) + " " + what +
-                  ", counted from 0");
-    copy[at] = static_cast<std::int32_t>(index);
-  }
-  return copy;
-}
-
 }  // namespace
 
 Pattern::Pattern() : Pattern(false, 0, 0, std::array{0}, std::span<const std::int32_t>()) {}
@@ -72,9 +60,12 @@ Pattern::Pattern(bool by_rows, std::int64_t rows, std::int64_t columns, Indices 
   const std::int32_t height = checked_count(rows, "rows");
   const std::int32_t width = checked_count(columns, "columns");
   const std::int32_t entries = checked_count(std::ssize(indices), "entries");
+  std::vector<std::int32_t> start_copy = checked_starts(starts, by_rows ? height : width, entries);
+  std::vector<std::int32_t> index_copy;
+  copy_indices(indices, "indices", by_rows ? width : height, by_rows ? "columns" : "rows",
+               index_copy);
   arrays_ = std::make_shared<const Arrays>(
-      Arrays{by_rows, height, width, checked_starts(starts, by_rows ? height : width, entries),
-             checked_indices(indices, by_rows ? width : height, by_rows ? "columns" : "rows")});
+      Arrays{by_rows, height, width, std::move(start_copy), std::move(index_copy)});
 }
 
 Pattern Pattern::csc(std::int64_t rows, std::int64_t columns, Indices starts, Indices indices) {

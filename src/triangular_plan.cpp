@@ -57,7 +57,7 @@ double TriangularPlan::parallelism() const {
 
 ReachPlan analyze_reach(const TriangularPlan& plan, Indices b_rows) {
   std::vector<std::int32_t> rows;
-  copy_sparse_rows(b_rows, plan.size(), rows);
+  copy_indices(b_rows, "b_rows", plan.size(), "rows", rows);
   return ReachPlan(std::make_shared<const symbolic::ReachAnalysis>(plan.analysis(), rows));
 }
 

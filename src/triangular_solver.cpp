@@ -141,9 +141,11 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
   std::fill(x_values.begin(), x_values.end(), 0);
   for (std::size_t k = 0; k < b_values.size(); ++k) x_values[pruned.b_places[k]] += b_values[k];
   const MatrixView<T> x = one_column(x_values);
-  if (!state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads)
-           .solve(x, x))
-    throw_overflow();
+  if (state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads)
+          .solve(x, x))
+    return;
+  check_sparse_finite(b_values);
+  throw_overflow();
 }
 
 template <Scalar T>
@@ -151,17 +153,18 @@ SparseVector<T> TriangularSolver<T>::solve_sparse(Indices b_rows,
                                                   std::span<const T> b_values) const {
   state().require_values();
   auto scratch = state_->sparse_scratch.borrow();
-  copy_sparse_rows(b_rows, plan().size(), scratch->b_rows);
+  copy_indices(b_rows, "b_rows", plan().size(), "rows", scratch->b_rows);
   check_sparse_values<T>(b_values, b_rows.size(), {});
   scratch->dense.resize(plan().size());
 
-  const auto reach = scratch->finder.find(state_->analysis.dependents().rows, scratch->b_rows);
+  const auto reach = scratch->finder.find(state_->analysis.dependents(), scratch->b_rows);
   SparseVector<T> x{{reach.begin(), reach.end()}, std::vector<T>(reach.size())};
   for (std::size_t k = 0; k < b_values.size(); ++k)
     scratch->dense[scratch->b_rows[k]] += b_values[k];
   state_->values.solve_by_columns(reach, scratch->dense.data(), x.values.data());
-  if (!state_->kernels.all_finite(x.values.data(), std::ssize(x.values))) throw_overflow();
-  return x;
+  if (state_->kernels.all_finite(x.values.data(), std::ssize(x.values))) return x;
+  check_sparse_finite(b_values);
+  throw_overflow();
 }
 
 template class TriangularSolver<double>;

@@ -69,18 +69,43 @@ struct Lists {
   }
 };
 
+// Sizes the lists, and then hands each item and its place to the function that make_store()
+// returns.
+template <class T, class Produce, class MakeStore>
+void sort_by_counting(Index count, Lists<T>& lists, Produce produce, MakeStore make_store) {
+  lists.starts.assign(Offset{count} + 2, 0);
+  Offset* const starts = lists.starts.data();
+  produce([=](Offset list, const auto&...) { ++starts[list + 2]; });
+  std::partial_sum(lists.starts.begin(), lists.starts.end(), starts);
+  lists.items.resize(lists.starts.back());
+  produce([=, store = make_store()](Offset list, const auto&... item) {
+    store(starts[list + 1]++, item...);
+  });
+  lists.starts.pop_back();
+}
+
 /// A stable counting sort. `produce(emit)` runs twice, and calls emit(list, item) for each item.
 template <class T, class Produce>
-Lists<T> collect_lists(Index lists, Produce produce) {
-  Lists<T> result;
-  std::vector<Offset>& starts = result.starts;
-  starts.assign(Offset{lists} + 2, 0);
-  produce([&](Offset list, const T&) { ++starts[list + 2]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  result.items.resize(starts.back());
-  produce([&](Offset list, const T& item) { result.items[starts[list + 1]++] = item; });
-  starts.pop_back();
-  return result;
+Lists<T> collect_lists(Index count, Produce produce) {
+  Lists<T> lists;
+  sort_by_counting(count, lists, produce, [&] {
+    return [items = lists.items.data()](Offset at, const T& item) { items[at] = item; };
+  });
+  return lists;
+}
+
+/// The same for pairs, into two arrays: `produce` calls emit(list, index, source).
+template <class Source, class Produce>
+void collect_entries(Index lists, Lists<Index>& indices, std::vector<Source>& sources,
+                     Produce produce) {
+  sort_by_counting(lists, indices, produce, [&] {
+    sources.resize(indices.items.size());
+    return [indices = indices.items.data(), sources = sources.data()](Offset at, Index index,
+                                                                      Source source) {
+      indices[at] = index;
+      sources[at] = source;
+    };
+  });
 }
 
 /// List g holds the i with group_of[i] = g, ascending. Those in group kNone are left out.

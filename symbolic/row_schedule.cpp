@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <symplan/pattern.hpp>
+
 namespace symplan::symbolic {
 namespace {
 
@@ -23,6 +25,26 @@ class Work {
   static constexpr Offset kPerRow = 1;
   const Lists<Index>& needs_;
 };
+
+// Levels, except that along a chain of neighbouring rows they rise only in long jumps, so that
+// bands leave such runs whole. No row is below one that it needs, which is all that bands require.
+std::vector<Index> coarse_levels(const Lists<Index>& needs) {
+  constexpr Index kRun = 128;
+  std::vector<Index> levels(needs.size());
+  Index links = 0;
+  for (Index row = 0; row < needs.size(); ++row) {
+    std::span<const Index> needed = needs[row];
+    links = !needed.empty() && needed.back() == row - 1 ? links + 1 : 0;
+    Index level = 0;
+    if (links > 0) {
+      level = levels[row - 1] + (links % kRun == 0 ? kRun : 0);
+      needed = needed.first(needed.size() - 1);
+    }
+    for (const Index earlier : needed) level = std::max(level, levels[earlier] + 1);
+    levels[row] = std::min<Index>(level, kMaxIndex - kRun);
+  }
+  return levels;
+}
 
 // Gives the window's rows to new tasks, in bands of about equal work. Returns the next free task.
 Index assign_bands(Range window, const Work& work, const std::vector<Index>& levels, Index task,
@@ -62,13 +84,15 @@ RowSchedule schedule_rows(const Lists<Index>& needs, double cycles_per_entry, do
   const Index rows = needs.size();
   const Work work(needs);
   const double cycles = cycles_per_entry * static_cast<double>(work.before(rows));
-  if (cycles <= kFewestTasks * task_cycles)
-    return {{{0, rows}, identity_permutation(rows)},
-            make_schedule({static_cast<float>(cycles)}, {})};
+  const auto one_task = [&] {
+    return RowSchedule{{{0, rows}, identity_permutation(rows)},
+                       make_schedule({static_cast<float>(cycles)}, {})};
+  };
+  if (cycles <= kFewestTasks * task_cycles) return one_task();
 
   const auto windows = static_cast<Offset>(
       std::clamp<double>(cycles / (kBandsPerWindow * task_cycles), 1, kMostWindows));
-  const std::vector<Index> levels = levels_of_rows(needs);
+  const std::vector<Index> levels = coarse_levels(needs);
   std::vector<Index> task_of_row(rows);
   Index tasks = 0;
   Range window;
@@ -95,7 +119,10 @@ RowSchedule schedule_rows(const Lists<Index>& needs, double cycles_per_entry, do
     for (Index earlier = 0; earlier < task; ++earlier)
       if (waits_for[earlier] != 0) edges.push_back({earlier, task});
   }
-  return {std::move(members), make_schedule(std::move(costs), edges)};
+  Schedule schedule = make_schedule(std::move(costs), edges);
+  // Bands that no second thread can use would only scatter the rows.
+  if (schedule.parallelism() < kLeastParallelism) return one_task();
+  return {std::move(members), std::move(schedule)};
 }
 
 }  // namespace symplan::symbolic

@@ -7,6 +7,9 @@
 
 namespace symplan::symbolic {
 
+/// Below this, a second thread cannot pay.
+inline constexpr double kLeastParallelism = 1.15;
+
 /// Tasks are numbered in the best order for one thread. Any order that respects the edges must
 /// give the same bits.
 struct Schedule {

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <limits>
 #include <memory>
@@ -26,17 +27,28 @@ class Indices {
   Indices(const Range& range)
       : data_(std::data(range)),
         size_(std::size(range)),
-        read_([](const void* data, std::size_t position) {
-          return static_cast<std::int64_t>(static_cast<const T*>(data)[position]);
-        }) {}
+        is_wide_(sizeof(T) == 8),
+        is_signed_(std::is_signed_v<T>) {}
 
   std::size_t size() const { return size_; }
-  std::int64_t operator[](std::size_t position) const { return read_(data_, position); }
+
+  std::int64_t operator[](std::size_t position) const {
+    if (is_wide_) return read<std::int64_t>(position);
+    if (is_signed_) return read<std::int32_t>(position);
+    return read<std::uint32_t>(position);
+  }
 
  private:
+  template <class T>
+  T read(std::size_t position) const {
+    T value;
+    std::memcpy(&value, static_cast<const char*>(data_) + position * sizeof(T), sizeof(T));
+    return value;
+  }
+
   const void* data_;
   std::size_t size_;
-  std::int64_t (*read_)(const void*, std::size_t);
+  bool is_wide_, is_signed_;
 };
 
 /// A checked copy of compressed index arrays. Immutable, and cheap to copy.

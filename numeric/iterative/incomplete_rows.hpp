@@ -19,6 +19,18 @@ struct TriangleRows {
   symbolic::Offset last(symbolic::Index row) const { return starts[row + 1] - 1; }
 };
 
+/// Row j without its diagonal, times a dense vector. Separate sums keep the additions from waiting.
+template <class T>
+T row_times(TriangleRows<T> l, symbolic::Index j, const T* dense) {
+  constexpr int kSums = 4;
+  T sums[kSums] = {};
+  auto jk = l.first(j);
+  for (; jk + kSums <= l.last(j); jk += kSums)
+    for (int k = 0; k < kSums; ++k) sums[k] += l.values[jk + k] * dense[l.columns[jk + k]];
+  for (; jk < l.last(j); ++jk) sums[0] += l.values[jk] * dense[l.columns[jk]];
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
 /// IC(0): u_ji = a_ij - sum of l_jk u_ki, and l_ij = u_ji / u_jj. U is stored transposed, on L's
 /// pattern, and starts as A. `dense` is all zeros before and after.
 template <class T>
@@ -29,8 +41,7 @@ void incomplete_cholesky_row(symbolic::Index i, TriangleRows<T> l, T* u_transpos
     const auto j = l.columns[ij];
     T entry = u_transposed[ij];
     // The first entry of a row has no earlier ones to meet.
-    if (ij > l.first(i))
-      for (auto jk = l.first(j); jk < l.last(j); ++jk) entry -= l.values[jk] * dense[l.columns[jk]];
+    if (ij > l.first(i)) entry -= row_times(l, j, dense);
     dense[j] = u_transposed[ij] = entry;
     l.values[ij] = entry / u_transposed[l.last(j)];
     pivot -= l.values[ij] * entry;

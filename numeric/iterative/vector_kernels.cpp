@@ -66,19 +66,27 @@ struct SliceWalk {
   const T* x;
   T* y;
 
+  static constexpr hn::CappedTag<T, kSliceRows> kTag{};
+  static constexpr int kWidth = hn::MaxLanes(kTag), kVectors = kSliceRows / kWidth;
+  static constexpr int kAhead = 1024 / sizeof(T);
+  using Part = hn::Vec<hn::CappedTag<T, kSliceRows>>;
+
+  // One step of a slice: its next values, times the entries of x at `known`.
+  HWY_INLINE void add_step(Part* sums, const T* known) {
+    __builtin_prefetch(values + kAhead);
+    SYMPLAN_UNROLL for (int k = 0; k < kVectors; ++k) {
+      sums[k] = hn::MulAdd(hn::LoadU(kTag, values + k * kWidth),
+                           hn::LoadU(kTag, known + k * kWidth), sums[k]);
+    }
+    values += kSliceRows;
+  }
+
   HWY_INLINE T multiply(std::span<const symbolic::BandSlice> bands) {
-    constexpr hn::CappedTag<T, kSliceRows> kTag;
-    constexpr int kWidth = hn::MaxLanes(kTag), kVectors = kSliceRows / kWidth;
-    auto products = hn::Zero(kTag);
+    Part products = hn::Zero(kTag);
     for (const symbolic::BandSlice band : bands) {
-      decltype(products) sums[kVectors];
-      SYMPLAN_UNROLL for (auto& sum : sums) sum = hn::Zero(kTag);
-      for (Index step = 0; step < band.steps; ++step, values += kSliceRows, ++indices) {
-        SYMPLAN_UNROLL for (int k = 0; k < kVectors; ++k) {
-          sums[k] = hn::MulAdd(hn::LoadU(kTag, values + k * kWidth),
-                               hn::LoadU(kTag, x + *indices + k * kWidth), sums[k]);
-        }
-      }
+      Part sums[kVectors];
+      SYMPLAN_UNROLL for (Part& sum : sums) sum = hn::Zero(kTag);
+      for (Index step = 0; step < band.steps; ++step) add_step(sums, x + *indices++);
       SYMPLAN_UNROLL for (int k = 0; k < kVectors; ++k) {
         const Index row = band.first_row + k * kWidth;
         hn::StoreU(sums[k], kTag, y + row);
@@ -92,15 +100,22 @@ struct SliceWalk {
   HWY_INLINE T multiply(std::span<const symbolic::MixedSlice> slices) {
     T total = 0;
     for (const symbolic::MixedSlice& slice : slices) {
-      T sums[kSliceRows] = {};
+      Part sums[kVectors];
+      SYMPLAN_UNROLL for (Part& sum : sums) sum = hn::Zero(kTag);
+      T lanes[kSliceRows];
       for (Index step = 0; step < slice.steps; ++step) {
-        SYMPLAN_UNROLL for (T& sum : sums) sum += *values++ * x[*indices++];
+        __builtin_prefetch(indices + kAhead);
+        SYMPLAN_UNROLL for (T& lane : lanes) lane = x[*indices++];
+        add_step(sums, lanes);
       }
+      T results[kSliceRows];
+      SYMPLAN_UNROLL for (int k = 0; k < kVectors; ++k)
+          hn::StoreU(sums[k], kTag, results + k * kWidth);
       T products = 0;
       SYMPLAN_UNROLL for (int lane = 0; lane < kSliceRows; ++lane) {
         if (lane >= slice.row_count) break;
-        products += sums[lane] * x[slice.rows[lane]];
-        y[slice.rows[lane]] = sums[lane];
+        products += results[lane] * x[slice.rows[lane]];
+        y[slice.rows[lane]] = results[lane];
       }
       total += products;
     }

@@ -11,16 +11,11 @@ namespace symplan::numeric::HWY_NAMESPACE {
 namespace {
 
 using symbolic::kLongestUnrolledRow;
+using symbolic::kQuad;
 using symbolic::Substitution;
 
-#ifndef TAHEAD
-#define TAHEAD 1024
-#endif
-#ifndef RAHEAD
-#define RAHEAD 0
-#endif
-
-template <class T, class Distance>
+// For a plan that is in memory, it pays to fetch ahead and to check x as it is found.
+template <class T, class Distance, bool InMemory>
 class TaskSolver {
  public:
   HWY_INLINE TaskSolver(const Substitution& plan, const Substitution::Cursor& start,
@@ -34,7 +29,7 @@ class TaskSolver {
         bias_(plan.bias),
         direction_(plan.order.is_reversed ? -1 : 1) {}
 
-  /// Returns whether all that it found is finite.
+  /// Returns false if it checks, and has found a value that is not finite.
   HWY_INLINE bool run(std::span<const symbolic::RowBatch> batches) {
     for (const symbolic::RowBatch batch : batches)
       with_size<kLongestUnrolledRow + symbolic::kTallestBlock, 0>(
@@ -43,6 +38,8 @@ class TaskSolver {
             do {
               if constexpr (Kind <= kLongestUnrolledRow)
                 solve_short_row<Kind>(*unknowns_);
+              else if constexpr (Kind == kLongestUnrolledRow + 1)
+                solve_long_row(*unknowns_);
               else
                 solve_block<Kind - kLongestUnrolledRow>(*unknowns_);
             } while (++unknowns_ != end);
@@ -51,77 +48,129 @@ class TaskSolver {
   }
 
  private:
-  static constexpr Offset kAhead = TAHEAD / sizeof(T);
+  static constexpr Offset kCellsAhead = 1024 / sizeof(T);
+  static constexpr Offset kUnknownsAhead = 2 * kCacheLine / sizeof(T);
+
+  // Up to four lanes, in as many vectors as the target needs.
+  template <int Lanes>
+  struct Sum {
+    using Part = hn::CappedTag<T, Lanes>;
+    static constexpr int kPartLanes = hn::MaxLanes(Part());
+    static constexpr int kParts = Lanes / kPartLanes;
+
+    HWY_INLINE Sum() { SYMPLAN_UNROLL for (auto& part : parts) part = hn::Zero(Part()); }
+
+    HWY_INLINE void add_products(const T* a, const T* b) {
+      SYMPLAN_UNROLL for (int v = 0; v < kParts; ++v) {
+        parts[v] = hn::MulAdd(hn::LoadU(Part(), a + v * kPartLanes),
+                              hn::LoadU(Part(), b + v * kPartLanes), parts[v]);
+      }
+    }
+    HWY_INLINE void add_multiple(const T* a, T factor) {
+      SYMPLAN_UNROLL for (int v = 0; v < kParts; ++v) {
+        parts[v] =
+            hn::MulAdd(hn::LoadU(Part(), a + v * kPartLanes), hn::Set(Part(), factor), parts[v]);
+      }
+    }
+    HWY_INLINE Sum& operator+=(const Sum& other) {
+      SYMPLAN_UNROLL for (int v = 0; v < kParts; ++v) parts[v] = hn::Add(parts[v], other.parts[v]);
+      return *this;
+    }
+    HWY_INLINE void write(T* lanes) const {
+      SYMPLAN_UNROLL for (int v = 0; v < kParts; ++v)
+          hn::StoreU(parts[v], Part(), lanes + v * kPartLanes);
+    }
+
+    hn::Vec<Part> parts[kParts];
+  };
+
+  // Moves on, and fetches as much further ahead.
+  template <int Cells, int Distances>
+  HWY_INLINE void advance() {
+    if constexpr (InMemory) {
+      SYMPLAN_UNROLL for (int at = 0; at < Cells; at += kCacheLine / sizeof(T))
+          __builtin_prefetch(cells_ + at + kCellsAhead);
+    }
+    cells_ += Cells;
+    distances_ += Distances;
+  }
 
   // Where the distances of a block count from.
   HWY_INLINE const T* origin(Offset unknown) const { return x_ + (unknown - bias_); }
 
-  HWY_INLINE void finish(Offset unknown, T value) { x_[unknown] = check_.scalar(value); }
+  // Rows come from many runs of unknowns in turn, which are too many for the processor to follow.
+  HWY_INLINE void finish(Offset unknown, T value) {
+    x_[unknown] = value;
+    if constexpr (InMemory) {
+      check_.scalar(value);
+      __builtin_prefetch(b_ + unknown + direction_ * kUnknownsAhead);
+      __builtin_prefetch(x_ + unknown + direction_ * kUnknownsAhead);
+    }
+  }
 
   // The unknown that was found last enters last.
   template <int N>
-  HWY_INLINE void solve_short_row(Offset unknown) {
-    const T* const known = origin(unknown);
-    if (TAHEAD) __builtin_prefetch(cells_ + kAhead);
-    if (RAHEAD) {
-      __builtin_prefetch(b_ + unknown + RAHEAD);
-      __builtin_prefetch(x_ + unknown + RAHEAD);
-    }
-    T rest = b_[unknown];
+  HWY_INLINE T subtract_needs(T rest, const T* known) const {
     SYMPLAN_UNROLL for (int p = 0; p < N; ++p) rest =
         minus_product(rest, cells_[p], known[distances_[p]]);
-    finish(unknown, rest * cells_[N]);
-    cells_ += N + 1;
-    distances_ += N;
+    return rest;
   }
 
-  template <int H>
-  HWY_INLINE void solve_block(Offset unknown) {
-    T rests[H];
-    multiply_left<H>(origin(unknown), rests);
-    SYMPLAN_UNROLL for (int h = 0; h < H; ++h) {
-      T rest = b_[unknown + h * direction_] - rests[h];
-      SYMPLAN_UNROLL for (int p = 0; p < h; ++p) rest = minus_product(rest, cells_[p], rests[p]);
-      finish(unknown + h * direction_, rests[h] = rest * cells_[h]);
-      cells_ += h + 1;
+  template <int N>
+  HWY_INLINE void solve_short_row(Offset unknown) {
+    finish(unknown, subtract_needs<N>(b_[unknown], origin(unknown)) * cells_[N]);
+    advance<N + 1, N>();
+  }
+
+  HWY_INLINE void solve_long_row(Offset unknown) {
+    const T* const known = origin(unknown);
+    Sum<kQuad> even, odd;
+    const Distance* end = distances_ + *lengths_++;
+    while (end - distances_ >= 2) {
+      even.add_products(cells_, known + distances_[0]);
+      odd.add_products(cells_ + kQuad, known + distances_[1]);
+      advance<2 * kQuad, 2>();
     }
+    if (distances_ != end) {
+      even.add_products(cells_, known + distances_[0]);
+      advance<kQuad, 1>();
+    }
+    for (end += *lengths_++ - kQuad; distances_ != end; std::swap(even, odd)) {
+      const T loose[kQuad] = {known[distances_[0]], known[distances_[1]], known[distances_[2]],
+                              known[distances_[3]]};
+      odd.add_products(cells_, loose);
+      advance<kQuad, kQuad>();
+    }
+    T lanes[kQuad];
+    (even += odd).write(lanes);
+    const T rest = b_[unknown] - ((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]));
+    finish(unknown, subtract_needs<kQuad>(rest, known) * cells_[kQuad]);
+    advance<kQuad + 1, kQuad>();
   }
 
   // A column of three is loaded as four; the square after the last one takes the overhang.
   template <int H>
-  HWY_INLINE void multiply_left(const T* known, T* products) {
-    using Part = hn::CappedTag<T, H == 3 ? 4 : H>;
-    constexpr int kPartLanes = hn::MaxLanes(Part());
-    constexpr int kParts = divide_up(H, kPartLanes);
-    constexpr int kUnit = symbolic::length_unit(H);
-    const Part part;
-
-    hn::Vec<Part> sums[4][kParts];
-    SYMPLAN_UNROLL for (int k = 0; k < 4 * kParts; ++k) sums[k / kParts][k % kParts] =
-        hn::Zero(part);
+  HWY_INLINE void solve_block(Offset unknown) {
+    const T* const known = origin(unknown);
+    Sum<round_up(H, 2)> sums[4];
     const auto take = [&]<int Columns>() SYMPLAN_LAMBDA {
-      SYMPLAN_UNROLL for (int at = 0; at < Columns * H; at += kCacheLine / sizeof(T)) {
-        if (TAHEAD) __builtin_prefetch(cells_ + at + kAhead);
-      }
-      SYMPLAN_UNROLL for (int k = 0; k < Columns * kParts; ++k) {
-        const int p = k / kParts, v = k % kParts;
-        sums[p][v] = hn::MulAdd(hn::LoadU(part, cells_ + p * H + v * kPartLanes),
-                                hn::Set(part, known[distances_[p]]), sums[p][v]);
-      }
-      cells_ += Columns * H;
-      distances_ += Columns;
+      SYMPLAN_UNROLL for (int p = 0; p < Columns; ++p) sums[p].add_multiple(cells_ + p * H,
+                                                                            known[distances_[p]]);
+      advance<Columns * H, Columns>();
     };
     const Index length = *lengths_++;
     const Distance* const end = distances_ + length;
-    if (kUnit == 2 && length % 4 != 0) take.template operator()<2>();
+    if (length % 4 != 0) take.template operator()<2>();
     while (distances_ != end) take.template operator()<4>();
 
-    T lanes[kParts * kPartLanes];
-    SYMPLAN_UNROLL for (int v = 0; v < kParts; ++v) {
-      hn::StoreU(hn::Add(hn::Add(sums[0][v], sums[1][v]), hn::Add(sums[2][v], sums[3][v])), part,
-                 lanes + v * kPartLanes);
+    T left[round_up(H, 2)], found[H];
+    ((sums[0] += sums[1]) += sums[2] += sums[3]).write(left);
+    SYMPLAN_UNROLL for (int h = 0; h < H; ++h) {
+      T rest = b_[unknown + h * direction_] - left[h];
+      SYMPLAN_UNROLL for (int p = 0; p < h; ++p) rest = minus_product(rest, cells_[p], found[p]);
+      finish(unknown + h * direction_, found[h] = rest * cells_[h]);
+      cells_ += h + 1;
     }
-    SYMPLAN_UNROLL for (int h = 0; h < H; ++h) products[h] = lanes[h];
   }
 
   const Index* unknowns_;
@@ -141,9 +190,13 @@ template <class T>
 bool substitute(const Substitution& plan, Index task, const T* cells, const T* b, T* x) {
   const Substitution::Cursor& start = plan.cursors[task];
   const auto batches = slice(plan.batches, Range{start.batch, plan.cursors[task + 1].batch});
-  if (plan.wide_distances.empty())
-    return TaskSolver(plan, start, plan.narrow_distances.data(), cells, b, x).run(batches);
-  return TaskSolver(plan, start, plan.wide_distances.data(), cells, b, x).run(batches);
+  const std::uint16_t* const narrow = plan.narrow_distances.data();
+  if (!plan.wide_distances.empty())
+    return TaskSolver<T, std::uint32_t, true>(plan, start, plan.wide_distances.data(), cells, b, x)
+        .run(batches);
+  if (!plan.is_cached())
+    return TaskSolver<T, std::uint16_t, true>(plan, start, narrow, cells, b, x).run(batches);
+  return TaskSolver<T, std::uint16_t, false>(plan, start, narrow, cells, b, x).run(batches);
 }
 
 template bool substitute(const Substitution&, Index, const double*, const double*, double*);

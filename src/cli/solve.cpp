@@ -22,6 +22,9 @@ DenseMatrix times_ones(const SparseMatrix<double>& a) {
   a.pattern().for_each_entry([&](std::int32_t row, std::int32_t /*column*/, std::int32_t entry) {
     b.values[row] += a.values()[entry];
   });
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (std::ranges::all_of(a.values(), is_finite) && !std::ranges::all_of(b.values, is_finite))
+    throw Error("the default b, A * ones, is not finite: it overflows, so give a file for b");
   return b;
 }
 

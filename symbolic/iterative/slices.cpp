@@ -39,7 +39,7 @@ class SliceBuilder {
   }
 
  private:
-  // The longest row proposes the diagonals. They must hold all entries, and be at least half full.
+  // The longest row proposes the diagonals. They must hold all entries, and be two thirds full.
   bool try_band(Index first) {
     Index longest = first;
     for (Index row = first; row < first + kSliceRows; ++row)
@@ -48,7 +48,7 @@ class SliceBuilder {
     const Index lead = longest - first;
     const Offset places = kSliceRows * std::ssize(model);
     if (model.front() < lead || model.back() - lead > columns_.size() - kSliceRows ||
-        places > 2 * (columns_.starts[first + kSliceRows] - columns_.starts[first]))
+        2 * places > 3 * (columns_.starts[first + kSliceRows] - columns_.starts[first]))
       return false;
 
     const std::span<Index> origins = extend(origins_, places, kNone);

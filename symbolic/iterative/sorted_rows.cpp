@@ -1,6 +1,7 @@
 #include "symbolic/iterative/sorted_rows.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <string>
 
 #include <symplan/error.hpp>
@@ -23,36 +24,37 @@ bool contains(Part part, Index row, Index column) {
   return part.block_size == 0 || row / part.block_size == column / part.block_size;
 }
 
-// A stable counting sort of the kept entries by row. Rows may be unsorted, and may have repeats.
+// Calls visit(row, column, entry) for each term that is kept. The usual case has a loop of its own,
+// with no renumbering and no blocks.
+template <class Visit>
+void for_each_term(const Pattern& pattern, Triangle triangle, Part part,
+                   std::span<const Index> number, Visit visit) {
+  const auto visit_all = [&](auto renumber, auto is_kept) {
+    pattern.for_each_entry([=](Index row, Index column, Index entry) {
+      if (!is_read(triangle, row, column)) return;
+      const Index i = renumber(row), j = renumber(column);
+      if (is_kept(i, j)) visit(i, j, entry);
+      if (triangle != Triangle::both && i != j && is_kept(j, i)) visit(j, i, entry);
+    });
+  };
+  if (number.empty() && part.block_size == 0 && part.lower)
+    visit_all(std::identity(), [upper = part.upper](Index i, Index j) { return upper || i >= j; });
+  else
+    visit_all([=](Index unknown) { return number.empty() ? unknown : number[unknown]; },
+              [=](Index i, Index j) { return contains(part, i, j); });
+}
+
+// Rows may be unsorted, and may have repeats.
 SortedRows raw_rows(const Pattern& pattern, Triangle triangle, Part part,
                     std::span<const Index> order) {
   const std::vector<Index> number = inverse_of(order);
-  const auto for_each_term = [&](auto visit) {
-    pattern.for_each_entry([&](Index row, Index column, Index entry) {
-      if (!is_read(triangle, row, column)) return;
-      const Index i = number.empty() ? row : number[row];
-      const Index j = number.empty() ? column : number[column];
-      if (contains(part, i, j)) visit(i, Term{j, entry});
-      if (triangle != Triangle::both && i != j && contains(part, j, i)) visit(j, Term{i, entry});
-    });
-  };
-
-  SortedRows rows;
-  std::vector<Offset>& starts = rows.columns.starts;
-  starts.assign(Offset{pattern.rows()} + 2, 0);
-  for_each_term([&](Offset row, Term /*term*/) { ++starts[row + 2]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  if (const Offset most = starts.back() + pattern.rows(); most > kMaxIndex)
-    throw Error("too large: the matrix needs " + std::to_string(most) +
+  if (const Offset most = (triangle == Triangle::both ? 1 : 2) * pattern.entries() + pattern.rows();
+      most > kMaxIndex)
+    throw Error("too large: the matrix needs up to " + std::to_string(most) +
                 " entries, where the limit is " + std::to_string(kMaxIndex));
-  rows.columns.items.resize(starts.back());
-  rows.values.sources.resize(starts.back());
-  for_each_term([&](Offset row, Term term) {
-    const Offset place = starts[row + 1]++;
-    rows.columns.items[place] = term.column;
-    rows.values.sources[place] = term.entry;
-  });
-  starts.pop_back();
+  SortedRows rows;
+  collect_entries(pattern.rows(), rows.columns, rows.values.sources,
+                  [&](auto emit) { for_each_term(pattern, triangle, part, number, emit); });
   return rows;
 }
 

@@ -31,7 +31,7 @@ ReachAnalysis::ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis,
     : whole(std::move(analysis)) {
   const Dependents& dependents = whole->dependents();
   auto finder = whole->reach_finders.borrow();
-  const auto reached = finder->find(dependents.rows, b_rows);
+  const auto reached = finder->find(dependents, b_rows);
   rows.assign(reached.begin(), reached.end());
   const auto place_of = finder->places();
   for (const Index row : b_rows) b_places.push_back(place_of[row]);

@@ -14,8 +14,9 @@ constexpr Offset kWordsPerVertex = 24;
 
 // Depth first, with a stack in place of recursion. A triangle's numbering is already an order in
 // which to solve, so the search need not record when it leaves a vertex.
-std::span<const Index> ReachFinder::find(const Lists<Index>& successors,
+std::span<const Index> ReachFinder::find(const Dependents& dependents,
                                          std::span<const Index> seeds) {
+  const Lists<Index>& successors = dependents.rows;
   marks_.resize(divide_up(successors.size(), kBits));
   stack_.resize(successors.size());
   found_.resize(successors.size());
@@ -31,7 +32,11 @@ std::span<const Index> ReachFinder::find(const Lists<Index>& successors,
     }
   };
   Index* found = found_.data();
-  for (visit(seeds); top != stack_.data(); ++found) visit(successors[*found = *--top]);
+  for (visit(seeds); top != stack_.data(); ++found) {
+    const Index vertex = *found = *--top;
+    visit(dependents.first_covers_rest[vertex] != 0 ? successors[vertex].first(1)
+                                                    : successors[vertex]);
+  }
 
   count_ = static_cast<Index>(found - found_.data());
   sort_and_unmark({found_.data(), found});

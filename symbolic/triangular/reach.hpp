@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "symbolic/lists.hpp"
+#include "symbolic/triangular/triangle.hpp"
 
 namespace symplan::symbolic {
 
@@ -12,7 +12,7 @@ namespace symplan::symbolic {
 class ReachFinder {
  public:
   /// The vertices that paths from `seeds` reach, ascending. Valid until the next call.
-  std::span<const Index> find(const Lists<Index>& successors, std::span<const Index> seeds);
+  std::span<const Index> find(const Dependents& dependents, std::span<const Index> seeds);
 
   /// After a search: for each vertex reached, its place among them.
   std::span<const Index> places();

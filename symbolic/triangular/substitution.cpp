@@ -4,12 +4,6 @@
 #include <bit>
 #include <limits>
 
-#include <cstdlib>
-#define KNOB(name, value)                                              \
-  ([] {                                                                \
-    static const double v = getenv(name) ? atof(getenv(name)) : value; \
-    return v;                                                          \
-  }())
 #include "symbolic/triangular/blocks.hpp"
 
 namespace symplan::symbolic {
@@ -18,8 +12,8 @@ namespace {
 constexpr double kCyclesPerColumn = 1.6;
 // Rows are sorted by level and kind within the shortest stretch that gives batches this long.
 // Sorting a longer one would only scatter the unknowns.
-#define kWantedBatch KNOB("BATCH", 12)
-#define kShortestStretch KNOB("STRETCH", 256)
+constexpr Index kWantedBatch = 8;
+constexpr Index kShortestStretch = 256;
 
 class SubstitutionPlanner {
  public:
@@ -60,18 +54,16 @@ class SubstitutionPlanner {
     return height == 1 && length <= kLongestUnrolledRow ? length : kLongestUnrolledRow + height;
   }
 
-  Index padded_length(Index block) const {
-    const Index kind = kind_of(block);
-    if (kind <= kLongestUnrolledRow) return kind;
-    return round_up(blocks_.columns.length(block), length_unit(kind - kLongestUnrolledRow));
-  }
-
+  // Quads leave some of the distances unused.
   void size_arrays() {
     Offset distances = 0, cells = 0;
     Index band = 0;
     for (Index block = 0; block < blocks_.columns.size(); ++block) {
       const Range rows = blocks_.rows(block);
-      const Offset length = padded_length(block);
+      const Index kind = kind_of(block);
+      const Offset length = kind <= kLongestUnrolledRow
+                                ? kind
+                                : round_up(blocks_.columns.length(block), length_unit(rows.size()));
       distances += length;
       cells += length * rows.size() + triangle_size(rows.size());
       plan_.tall_blocks += static_cast<Index>(rows.size() > 1);
@@ -128,32 +120,73 @@ class SubstitutionPlanner {
     }
     ++plan_.batches.back().blocks;
 
-    const Range rows = blocks_.rows(block);
-    const auto columns = blocks_.columns[block];
-    const Index length = padded_length(block);
-    plan_.unknowns[cursor_.block++] = plan_.order(rows.begin);
-    if (kind > kLongestUnrolledRow) {
-      plan_.lengths.push_back(length);
-      ++cursor_.length;
-    }
+    plan_.unknowns[cursor_.block++] = plan_.order(blocks_.rows(block).begin);
     if (plan_.wide_distances.empty())
-      add_distances(rows.begin, columns, length, plan_.narrow_distances.data());
+      add_entries(block, kind, plan_.narrow_distances.data());
     else
-      add_distances(rows.begin, columns, length, plan_.wide_distances.data());
-    cursor_.cell += Offset{length - count_of(columns)} * rows.size();
-    add_cells(rows, columns);
+      add_entries(block, kind, plan_.wide_distances.data());
   }
 
-  // The padding comes first, and repeats the column that was solved longest ago.
+  void add_length(Index length) {
+    plan_.lengths.push_back(length);
+    ++cursor_.length;
+  }
+
   template <class Distance>
-  void add_distances(Index row, std::span<const Index> columns, Index length, Distance* all) {
-    const Index direction = plan_.order.is_reversed ? -1 : 1;
-    const Index padding = length - count_of(columns);
-    Distance* const distances = all + cursor_.distance;
-    for (Index p = 0; p < length; ++p)
-      distances[p] =
-          static_cast<Distance>(direction * (columns[std::max(0, p - padding)] - row) + plan_.bias);
-    cursor_.distance += length;
+  void add_entries(Index block, Index kind, Distance* all_distances) {
+    const Range rows = blocks_.rows(block);
+    Distance* distance = all_distances + cursor_.distance;
+    const auto add_distance = [&, order = plan_.order,
+                               origin = plan_.order(rows.begin) - plan_.bias](Index column) {
+      *distance++ = static_cast<Distance>(order(column) - origin);
+    };
+
+    std::span<const Index> columns = blocks_.columns[block];
+    std::span<const Source> sources(triangle_.sources.data() + triangle_.needs.starts[rows.begin],
+                                    triangle_.needs.length(rows.begin));
+    if (kind == kLongestUnrolledRow + 1) {
+      add_length(add_quads(columns, sources, add_distance));
+      columns = loose_columns_;
+      sources = loose_sources_;
+    }
+    if (kind > kLongestUnrolledRow) {
+      // The padding comes first, and repeats the column that was solved longest ago.
+      add_length(round_up(count_of(columns), length_unit(rows.size())));
+      for (Index padding = plan_.lengths.back() - count_of(columns); padding > 0; --padding) {
+        add_distance(columns.front());
+        cursor_.cell += rows.size();
+      }
+    }
+    for (const Index column : columns) add_distance(column);
+    cursor_.distance = distance - all_distances;
+
+    if (rows.size() > 1) return add_cells(rows, columns);
+    for (const Source source : sources) plan_.sources[cursor_.cell++] = source;
+    plan_.sources[cursor_.cell++] = triangle_.reciprocals[rows.begin];
+  }
+
+  // Returns their number, and sets the rest aside. The last four needs stay loose: they were only
+  // just stored, one by one, and a vector load would wait for them to reach the cache.
+  template <class AddDistance>
+  Index add_quads(std::span<const Index> columns, std::span<const Source> sources,
+                  AddDistance add_distance) {
+    const StepOrder lanes{kQuad, plan_.order.is_reversed};
+    loose_columns_.clear();
+    loose_sources_.clear();
+    Index quads = 0;
+    for (std::size_t p = 0; p < columns.size();) {
+      if (p + kQuad + kQuad <= columns.size() && columns[p + kQuad - 1] == columns[p] + kQuad - 1) {
+        add_distance(columns[p + lanes(0)]);
+        for (Index lane = 0; lane < kQuad; ++lane)
+          plan_.sources[cursor_.cell++] = sources[p + lanes(lane)];
+        p += kQuad;
+        ++quads;
+      } else {
+        loose_columns_.push_back(columns[p]);
+        loose_sources_.push_back(sources[p++]);
+      }
+    }
+    return quads;
   }
 
   void add_cells(Range rows, std::span<const Index> columns) {
@@ -167,6 +200,9 @@ class SubstitutionPlanner {
       for (; end > at && needs.items[end - 1] >= rows.begin; --end)
         square[needs.items[end - 1] - rows.begin] = triangle_.sources[end - 1];
       square[lane] = triangle_.reciprocals[row];
+      const bool is_full = end - at == std::ssize(columns);
+      for (Offset p = 0; is_full && at < end; ++p)
+        left[p * height + lane] = triangle_.sources[at++];
       for (Offset p = 0; at < end; ++p) {
         const bool present = needs.items[at] == columns[p];
         left[p * height + lane] = present ? triangle_.sources[at] : triangle_.zero;
@@ -187,6 +223,8 @@ class SubstitutionPlanner {
   std::vector<std::uint32_t> kinds_in_level_;
   std::vector<Index> first_batch_;
   std::vector<Index> batch_of_;
+  std::vector<Index> loose_columns_;
+  std::vector<Source> loose_sources_;
 };
 
 }  // namespace

@@ -2,7 +2,8 @@
 //
 // A block of height h with c columns has c distances and then these cells: c columns of h values,
 // and for each row the entries to its left within the block and its reciprocal diagonal. A single
-// row is a block of height 1. Nothing here depends on the scalar type or the vector width.
+// row is a block of height 1. A long one begins with its quads: runs of four neighbouring unknowns,
+// which share one distance. Nothing here depends on the scalar type or the vector width.
 #pragma once
 
 #include <vector>
@@ -23,8 +24,10 @@ struct RowBatch {
   Index blocks;
 };
 
+inline constexpr int kQuad = 4;
+
 /// Listed lengths are padded to a multiple of this.
-constexpr int length_unit(int height) { return height == 1 ? 4 : 2; }
+constexpr int length_unit(int height) { return height == 1 ? kQuad : 2; }
 
 struct Substitution {
   /// Where a task's share of each array begins.
@@ -38,7 +41,7 @@ struct Substitution {
   std::vector<Cursor> cursors;  // one for each task, and one for the end
   std::vector<RowBatch> batches;
   std::vector<Index> unknowns;  // the first of each block
-  std::vector<Index> lengths;
+  std::vector<Index> lengths;   // a long row has two: its quads, and its other needs
   /// From a block's first unknown to each that it needs, plus `bias`, which makes them all
   /// positive. Only one of the two arrays is used: the narrow one, if the band allows.
   std::vector<std::uint16_t> narrow_distances;
@@ -46,6 +49,9 @@ struct Substitution {
   Index bias = 0;
   std::vector<Source> sources;  // of each cell
   Index tall_blocks = 0;
+
+  /// Whether it is small enough to stay in cache from one solve to the next.
+  bool is_cached() const { return sources.size() < 1 << 20 && wide_distances.empty(); }
 };
 
 inline constexpr double kSubstitutionTaskCycles = 30e3;

@@ -123,6 +123,18 @@ Dependents dependents_of(const LowerTriangle& triangle) {
       for (Offset at = needs.starts[row]; at < needs.starts[row + 1]; ++at)
         emit(triangle.order(needs.items[at]), triangle.order(row), triangle.sources[at]);
   });
+
+  // A far longer column is not worth reading.
+  constexpr Offset kLongestCover = 32;
+  const auto earlier = [order = triangle.order](Index a, Index b) { return order(a) < order(b); };
+  dependents.first_covers_rest.resize(needs.size());
+  for (Index column = 0; column < needs.size(); ++column) {
+    const auto rows = dependents.rows[column];
+    dependents.first_covers_rest[column] = static_cast<char>(
+        rows.size() > 1 &&
+        dependents.rows.length(rows.front()) < kLongestCover * std::ssize(rows) &&
+        std::ranges::includes(dependents.rows[rows.front()], rows.subspan(1), earlier));
+  }
   return dependents;
 }
 

@@ -51,27 +51,11 @@ LowerTriangle lower_triangle_of(const Pattern& pattern, Triangle half, bool tran
 struct Dependents {
   Lists<Index> rows;  // in the order of their steps
   std::vector<Source> sources;
+  /// Whether a column's first row has all its other rows, as in a Cholesky factor. A search for
+  /// the reach then needs only that one edge.
+  std::vector<char> first_covers_rest;
 };
 
 Dependents dependents_of(const LowerTriangle& triangle);
-
-/// Sorts entries into lists, keeping their order. `produce(emit)` runs twice, and calls
-/// emit(list, index, source) for each entry.
-template <class Produce>
-void collect_entries(Index lists, Lists<Index>& indices, std::vector<Source>& sources,
-                     Produce produce) {
-  std::vector<Offset>& starts = indices.starts;
-  starts.assign(Offset{lists} + 2, 0);
-  produce([&](Offset list, Index, Source) { ++starts[list + 2]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  indices.items.resize(starts.back());
-  sources.resize(starts.back());
-  produce([&](Offset list, Index index, Source source) {
-    const Offset at = starts[list + 1]++;
-    indices.items[at] = index;
-    sources[at] = source;
-  });
-  starts.pop_back();
-}
 
 }  // namespace symplan::symbolic
