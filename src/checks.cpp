@@ -34,7 +34,7 @@ std::string place_name(std::int64_t row, std::int64_t column) {
   return '(' + to_string(row + 1) + ',' + to_string(column + 1) + ')';
 }
 
-void throw_overflow() { throw Error("x is not finite: the solution overflows"); }
+void throw_overflow() { throw NotFinite("x is not finite: the solution overflows"); }
 
 void check_threads(int threads) {
   if (threads < 0) throw Error("threads is " + to_string(threads) + ", but must be 0 or more");
@@ -134,7 +134,7 @@ void check_finite(MatrixView<const T> b) {
   for (std::int64_t column = 0; column < b.columns(); ++column)
     for (std::int64_t row = 0; row < b.rows(); ++row)
       if (!std::isfinite(b(row, column)))
-        throw Error("b is not finite at " + place_name(row, column));
+        throw NotFinite("b is not finite at " + place_name(row, column));
 }
 
 // The first loop has no branch, so that it runs in vectors.
@@ -147,7 +147,8 @@ void copy_indices(Indices indices, const char* name, std::int32_t bound, const c
     copy[at] = static_cast<std::int32_t>(indices[at]);
     faults |= fault(indices[at]);
   }
-  for (std::size_t at = 0; faults < 0; ++at)
+  if (faults >= 0) return;
+  for (std::size_t at = 0; at < indices.size(); ++at)
     if (fault(indices[at]) < 0)
       throw Error(name + ('[' + to_string(at)) + "] = " + to_string(indices[at]) +
                   " is out of range: there are " + to_string(bound) + ' ' + of_what +
@@ -165,7 +166,7 @@ template <class T>
 void check_sparse_finite(std::span<const T> b_values) {
   for (std::size_t at = 0; at < b_values.size(); ++at)
     if (!std::isfinite(b_values[at]))
-      throw Error("b is not finite at b_values[" + to_string(at) + "]");
+      throw NotFinite("b is not finite at b_values[" + to_string(at) + "]");
 }
 
 template void check_sparse_finite(std::span<const double>);

@@ -20,6 +20,12 @@ MatrixView<T> one_column(std::span<T> values) {
   return {values.data(), std::ssize(values), 1};
 }
 
+/// b or x is not finite. From a preconditioner, an iterative method takes this as a breakdown.
+class NotFinite : public Error {
+ public:
+  using Error::Error;
+};
+
 [[noreturn]] void throw_overflow();
 
 void check_threads(int threads);

@@ -38,15 +38,20 @@ class ReachCache {
     std::uint64_t version = 0;
   };
 
-  // Values for plans that are gone are dropped each time the cache has doubled.
+  // Values for plans that are gone are dropped when another plan comes, but in a large cache only
+  // as often as keeps the sweeps linear.
   Gathered& find(const Reach& reach, int threads) {
     last_ = nullptr;
-    if (gathered_.size() > 2 * size_after_sweep_) {
+    if (const auto known = gathered_.find(reach.get()); known != gathered_.end())
+      return known->second;
+    if (gathered_.size() < kSmall || gathered_.size() > 2 * size_after_sweep_) {
       std::erase_if(gathered_, [](const auto& entry) { return entry.second.plan.expired(); });
       size_after_sweep_ = gathered_.size();
     }
     return gathered_.try_emplace(reach.get(), reach, threads).first->second;
   }
+
+  static constexpr std::size_t kSmall = 256;
 
   std::mutex mutex_;
   std::unordered_map<const symbolic::ReachAnalysis*, Gathered> gathered_;

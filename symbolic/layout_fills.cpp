@@ -41,8 +41,10 @@ Lists<Product> products_by_column(const Structure& structure, Layout& layout) {
       Local targets = 0;
       for (Index node = tape.begin; node < tape.end; ++node) {
         const auto rows = structure.rows[node];
-        for (Local skipped = 0; skipped < rows.size(); targets += rows.size() - skipped++)
-          emit(rows[skipped], Product{cluster, node, targets, skipped});
+        for (Index skipped = 0; skipped < count_of(rows); ++skipped) {
+          emit(rows[skipped], Product{cluster, node, targets, static_cast<Local>(skipped)});
+          targets += count_of(rows) - skipped;
+        }
       }
       all_targets += targets;
     }

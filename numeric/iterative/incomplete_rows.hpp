@@ -1,8 +1,10 @@
 // One row of each approximation A ~ L U, in which L has a unit diagonal and U holds the pivots.
 //
-// A row is spread out in a dense array, so no kernel searches for an entry. The row of L ends with
-// its diagonal, whose value is never read; the row of U begins with it.
+// A row is spread out in a dense array, and meets whole rows without a search. The row of L ends
+// with its diagonal, whose value is never read; the row of U begins with it.
 #pragma once
+
+#include <algorithm>
 
 #include "symbolic/lists.hpp"
 
@@ -17,6 +19,18 @@ struct TriangleRows {
 
   symbolic::Offset first(symbolic::Index row) const { return starts[row]; }
   symbolic::Offset last(symbolic::Index row) const { return starts[row + 1] - 1; }
+  symbolic::Offset length(symbolic::Index row) const { return last(row) - first(row) + 1; }
+
+  /// Whether it is faster to look up a few entries in a row than to read it. If every row that
+  /// meets a dense one read all of it, the time would be quadratic.
+  bool dwarfs(symbolic::Index row, symbolic::Offset few) const { return length(row) > 32 * few; }
+
+  /// Zero if it is not stored.
+  T entry(symbolic::Index row, symbolic::Index column) const {
+    const symbolic::Offset at =
+        std::lower_bound(columns + first(row), columns + last(row), column) - columns;
+    return columns[at] == column ? values[at] : 0;
+  }
 };
 
 /// Row j without its diagonal, times a dense vector. Separate sums keep the additions from waiting.
@@ -40,8 +54,11 @@ void incomplete_cholesky_row(symbolic::Index i, TriangleRows<T> l, T* u_transpos
   for (auto ij = l.first(i); ij < l.last(i); ++ij) {
     const auto j = l.columns[ij];
     T entry = u_transposed[ij];
-    // The first entry of a row has no earlier ones to meet.
-    if (ij > l.first(i)) entry -= row_times(l, j, dense);
+    if (l.dwarfs(j, ij - l.first(i)))
+      for (auto ik = l.first(i); ik < ij; ++ik)
+        entry -= l.entry(j, l.columns[ik]) * u_transposed[ik];
+    else
+      entry -= row_times(l, j, dense);
     dense[j] = u_transposed[ij] = entry;
     l.values[ij] = entry / u_transposed[l.last(j)];
     pivot -= l.values[ij] * entry;
@@ -58,8 +75,14 @@ void incomplete_lu_row(symbolic::Index i, TriangleRows<T> l, TriangleRows<T> u, 
   for (auto ij = l.first(i); ij < l.last(i); ++ij) {
     const auto j = l.columns[ij];
     const T multiplier = l.values[ij] = dense[j] / u.values[u.first(j)];
-    for (auto jk = u.first(j) + 1; jk <= u.last(j); ++jk)
-      dense[u.columns[jk]] -= multiplier * u.values[jk];
+    if (u.dwarfs(j, l.last(i) - ij + u.length(i))) {
+      const auto update = [&](symbolic::Index k) { dense[k] -= multiplier * u.entry(j, k); };
+      std::for_each(l.columns + ij + 1, l.columns + l.last(i), update);
+      std::for_each(u.columns + u.first(i), u.columns + u.last(i) + 1, update);
+    } else {
+      for (auto jk = u.first(j) + 1; jk <= u.last(j); ++jk)
+        dense[u.columns[jk]] -= multiplier * u.values[jk];
+    }
   }
   for (auto ik = u.first(i); ik <= u.last(i); ++ik) u.values[ik] = dense[u.columns[ik]];
 }

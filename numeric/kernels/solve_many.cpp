@@ -201,13 +201,18 @@ void run_solve_step_for_many(const SolveContext<T>& context, const symbolic::Sol
     SolveStepRunner<T, ManyColumns<T, Vectors>>(context, step).run();
 }
 
-using symbolic::SolveStep;
-template void run_solve_step_for_many<double, 1>(const SolveContext<double>&, const SolveStep&);
-template void run_solve_step_for_many<double, 2>(const SolveContext<double>&, const SolveStep&);
-template void run_solve_step_for_many<double, 4>(const SolveContext<double>&, const SolveStep&);
-template void run_solve_step_for_many<float, 1>(const SolveContext<float>&, const SolveStep&);
-template void run_solve_step_for_many<float, 2>(const SolveContext<float>&, const SolveStep&);
-template void run_solve_step_for_many<float, 4>(const SolveContext<float>&, const SolveStep&);
+template void run_solve_step_for_many<double, 1>(const SolveContext<double>&,
+                                                 const symbolic::SolveStep&);
+template void run_solve_step_for_many<double, 2>(const SolveContext<double>&,
+                                                 const symbolic::SolveStep&);
+template void run_solve_step_for_many<double, 4>(const SolveContext<double>&,
+                                                 const symbolic::SolveStep&);
+template void run_solve_step_for_many<float, 1>(const SolveContext<float>&,
+                                                const symbolic::SolveStep&);
+template void run_solve_step_for_many<float, 2>(const SolveContext<float>&,
+                                                const symbolic::SolveStep&);
+template void run_solve_step_for_many<float, 4>(const SolveContext<float>&,
+                                                const symbolic::SolveStep&);
 
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -20,7 +20,9 @@ using MakePreconditioner = AnyPreconditioner(const SparseMatrix<double>&, int th
 template <class Kind>
 AnyPreconditioner make(const SparseMatrix<double>& a, int threads, Report& report) {
   auto preconditioner = std::make_unique<Kind>(Kind(a.pattern(), {.threads = threads}));
-  require(preconditioner->factorize(a.values()));
+  if (const Status status = preconditioner->factorize(a.values()); !status)
+    throw Error("the preconditioner failed: " + status.message() +
+                "; try another, or --preconditioner none");
   if constexpr (requires { preconditioner->shift(); }) report.add("shift", preconditioner->shift());
   return preconditioner;
 }

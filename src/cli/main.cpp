@@ -103,6 +103,10 @@ void add_inspect(CLI::App& app) {
       ->type_name("FILE");
   command.add_option("--dot", options.dot, "Write a triangle's dependencies to this Graphviz file")
       ->type_name("FILE");
+  command.parse_complete_callback([&chosen = options] {
+    if (chosen.dot && chosen.dot == chosen.picture)
+      throw CLI::ValidationError("--dot and --picture need different files");
+  });
 }
 
 int run(int argc, char** argv) {

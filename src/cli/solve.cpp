@@ -6,6 +6,7 @@
 
 #include <symplan/matrix_market.hpp>
 
+#include "src/checks.hpp"
 #include "src/cli/backward_error.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/methods.hpp"
@@ -31,6 +32,7 @@ DenseMatrix times_ones(const SparseMatrix<double>& a) {
 DenseMatrix read_rhs(const std::string& path, const Pattern& a) {
   DenseMatrix b = read_dense_matrix_market(path);
   check_rhs_rows(path, b.rows, a);
+  check_finite<double>(b.view());
   return b;
 }
 

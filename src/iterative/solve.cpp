@@ -111,7 +111,12 @@ class Driver {
     cycle_.goal =
         std::max(cycle_.options.tolerance / cycle_.unit, Limits::epsilon() * cycle_.first_norm);
     T* const d = d_.data();
-    correct(r_.data(), d);
+    try {
+      correct(r_.data(), d);
+    } catch (const NotFinite&) {
+      cycle_.fault = kNotFinite;
+      return;
+    }
 
     cycle_.space.add_scaled(x_.data(), scale, d, d, d);
     const double norm = all_finite<T>(d_.span()) ? find_residual(d) : HUGE_VAL;

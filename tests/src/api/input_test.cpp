@@ -55,7 +55,7 @@ TEST_CASE("I1: raw arrays may be unsorted and have repeats, in either index widt
 }
 
 TEST_CASE("I3: a bad array is named, with the position") {
-  const auto csc = [](std::int64_t n, Ints starts, Ints rows) {
+  const auto csc = [](std::int64_t n, const Ints& starts, const Ints& rows) {
     return [=] { return Pattern::csc(n, n, starts, rows); };
   };
   check_error(csc(2, {0, 2, 1}, {0, 1}), {"starts[2]", "decreases"});
@@ -76,7 +76,9 @@ TEST_CASE("I3: a bad array is named, with the position") {
       },
       {"not square", "1 x 2"});
   const Pattern pattern = pitfall("full_general").pattern();
-  const auto ordered = [&](Ints order) { return [=] { return analyze_cholesky(pattern, order); }; };
+  const auto ordered = [&](const Ints& order) {
+    return [=] { return analyze_cholesky(pattern, order); };
+  };
   check_error(ordered({0, 1, 2, 1, 4}), {"permutation[3]", "repeats"});
   check_error(ordered({0, 1, 2, 3, 5}), {"permutation[4]", "out of range"});
   check_error(ordered({0, 1, 2}), {"size", "3", "5"});

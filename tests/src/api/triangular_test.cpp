@@ -201,7 +201,7 @@ TEST_CASE("C2: a large triangle gives the same bits on 1, 2 and 8 threads") {
   for (const int threads : {2, 8})
     with_threads(threads, [&] {
       const TriangularSolver solver = solver_for(a, {}, threads);
-      REQUIRE(solver.plan().parallelism() > 2);
+      REQUIRE(numeric::workers_for(solver.plan().analysis()->substitution.schedule, threads) > 1);
       for (int run = 0; run < 5; ++run) CHECK(same_bits(solved(solver, b), serial));
     });
 }

@@ -22,6 +22,7 @@ TEST_CASE_FIXTURE(Shell, "bad usage exits with 2") {
   check_fails("symplan solve a --method cg --preconditioner best", 2, {"best", "ic0"});
   check_fails("symplan solve a --method cg --tolerance nan", 2, {"--tolerance", "between"});
   check_fails("symplan solve a --method cg --max-iterations -1", 2, {"--max-iterations"});
+  check_fails("symplan inspect a --dot - --picture -", 2, {"different files"});
   check_fails("symplan inspect a --ordering best", 2, {"best", "amd"});
 }
 

@@ -260,3 +260,38 @@ TEST_CASE("a second factorize or solve allocates nothing") {
     CHECK(status);
   });
 }
+
+TEST_CASE("rows that meet a dense one look up their few entries in it, with the same result") {
+  constexpr int kSize = 600;
+  Entries lower;
+  for (int i = 0; i < kSize; ++i) lower.push_back({i, i, i % 300 == 1 ? 500.0 : 6.0});
+  for (int i = 1; i < kSize; ++i) lower.push_back({i, i - 1, -1});
+  for (const int hub : {1, 301})
+    for (int i = 0; i < kSize; ++i)
+      if (i % 7 != 0 && i != hub)
+        lower.push_back({std::max(i, hub), std::min(i, hub), 0.5 * std::sin(i)});
+  const SparseMatrix a = compress(kSize, in_triangle(lower, Triangle::both));
+  const Vector b = random_vector(kSize), expected = dense_solve(a, b, /*updates=*/true);
+
+  const auto check = [&](auto preconditioner) {
+    REQUIRE(preconditioner.factorize(a));
+    Vector x(kSize);
+    preconditioner.solve(b, x);
+    for (int i = 0; i < kSize; ++i) CHECK(std::abs(x[i] - expected[i]) < 1e-14);
+  };
+  check(IncompleteLu<double>(a.pattern()));
+  check(IncompleteCholesky<double>(a.pattern()));
+}
+
+TEST_CASE("a preconditioner that overflows is a breakdown, not an exception") {
+  constexpr int kSize = 2000;
+  Entries entries{{0, 0, 1}, {0, kSize - 1, 1}};
+  for (int i = 1; i < kSize; ++i) entries.insert(entries.end(), {{i, i, 1}, {i, i - 1, -2}});
+  const SparseMatrix a = compress(kSize, entries);
+  IncompleteLu<double> unstable(a.pattern());
+  REQUIRE(unstable.factorize(a));
+  const Vector b(kSize, 1);
+  Vector x(kSize);
+  CHECK(gmres(MatrixProduct<double>(a), unstable, b, x).code == IterativeCode::breakdown);
+  CHECK(x == Vector(kSize));
+}
