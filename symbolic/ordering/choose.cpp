@@ -1,7 +1,7 @@
 #include "symbolic/ordering/choose.hpp"
 
 #include <limits>
-#include <optional>
+#include <mutex>
 
 #include "symbolic/ordering/dissection.hpp"
 #include "symbolic/ordering/greedy.hpp"
@@ -89,20 +89,23 @@ class Contest {
   // Makes some candidates, in parallel, and keeps the best. Returns the cost of the first.
   template <class Make>
   double enter(std::size_t count, Make make) {
-    std::vector<ChosenOrdering> candidates(count);
-    std::vector<double> costs(count);
     const int workers =
         count > 1 ? usable_threads(graph_.size() / kVerticesPerThread, options_.threads) : 1;
-    for_each_index(count_of(candidates), workers, [&](Index index) {
-      candidates[index] = make(index);
-      costs[index] = find_supernodes(candidates[index].tree, {}).cost();
+    double first_cost = 0;
+    Index winner = kNone;
+    std::mutex mutex;
+    for_each_index(static_cast<Index>(count), workers, [&](Index index) {
+      ChosenOrdering candidate = make(index);
+      const double cost = find_supernodes(candidate.tree, {}).cost();
+      const std::scoped_lock lock(mutex);
+      if (index == 0) first_cost = cost;
+      // A tie goes to the earlier candidate, whichever finishes first.
+      if (std::pair(cost, index) >= std::pair(best_cost_, winner)) return;
+      best_cost_ = cost;
+      winner = index;
+      best_ = std::move(candidate);
     });
-    const auto least = std::min_element(costs.begin(), costs.end());
-    if (*least < best_cost_) {
-      best_cost_ = *least;
-      best_ = std::move(candidates[least - costs.begin()]);
-    }
-    return costs.front();
+    return first_cost;
   }
 
   void try_dissections() {

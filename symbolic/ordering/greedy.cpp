@@ -16,11 +16,13 @@ class QuotientGraph {
   QuotientGraph(const WeightedGraph& graph, std::span<const Index> stages, Greed greed)
       : stages_(stages),
         greed_(greed),
-        lists_(graph.neighbours.items),
         nodes_(graph.size()),
         next_merged_(identity_permutation(graph.size())),
         queue_(graph.size()),
         uneliminated_(graph.total_weight()) {
+    // Room for the elements of most graphs, so that the lists are seldom moved.
+    lists_.reserve(2 * graph.neighbours.items.size() + 4 * Offset{graph.size()});
+    lists_.assign(graph.neighbours.items.begin(), graph.neighbours.items.end());
     for (Index vertex = 0; vertex < graph.size(); ++vertex) {
       Node& node = nodes_[vertex];
       node.start = graph.neighbours.starts[vertex];
