@@ -8,11 +8,9 @@
 #include <symplan/error.hpp>
 
 namespace symplan {
-namespace {
 
 using std::to_string;
 
-// Whether two views share an entry. Blocks of rows of one matrix interleave, yet do not.
 template <class T>
 bool overlap(MatrixView<const T> a, MatrixView<const T> b) {
   if (a.rows() == 0 || b.rows() == 0) return false;
@@ -27,8 +25,6 @@ bool overlap(MatrixView<const T> a, MatrixView<const T> b) {
   }
   return false;
 }
-
-}  // namespace
 
 std::string place_name(std::int64_t row, std::int64_t column) {
   return '(' + to_string(row + 1) + ',' + to_string(column + 1) + ')';
@@ -169,6 +165,8 @@ void check_sparse_finite(std::span<const T> b_values) {
       throw NotFinite("b is not finite at b_values[" + to_string(at) + "]");
 }
 
+template bool overlap(MatrixView<const double>, MatrixView<const double>);
+template bool overlap(MatrixView<const float>, MatrixView<const float>);
 template void check_sparse_finite(std::span<const double>);
 template void check_sparse_finite(std::span<const float>);
 template void check_sparse_values(std::span<const double>, std::size_t, std::span<const double>);

@@ -39,6 +39,10 @@ std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t 
 
 void check_same_pattern(const Pattern& given, const Pattern& analyzed);
 
+/// Whether two views share an entry. Blocks of rows of one matrix interleave, yet do not.
+template <class T>
+bool overlap(MatrixView<const T> a, MatrixView<const T> b);
+
 /// b and x have `rows` rows and equally many columns; they are the same array, or are apart.
 template <class T>
 void check_right_hand_sides(MatrixView<const T> b, MatrixView<const T> x, std::int64_t rows);

@@ -1,5 +1,7 @@
 #include <symplan/error.hpp>
 
+#include "src/checks.hpp"
+
 namespace symplan {
 
 std::string Status::message() const {
@@ -7,10 +9,10 @@ std::string Status::message() const {
   const std::string column = std::to_string(column_ + 1);
   switch (code_) {
     case StatusCode::ok: break;
-    case StatusCode::not_finite: return "the matrix is not finite at (" + row + "," + column + ")";
+    case StatusCode::not_finite: return "the matrix is not finite at " + place_name(row_, column_);
     case StatusCode::not_symmetric:
-      return "the matrix is not symmetric: (" + row + "," + column + ") differs from (" + column +
-             "," + row + ")";
+      return "the matrix is not symmetric: " + place_name(row_, column_) + " differs from " +
+             place_name(column_, row_);
     case StatusCode::not_positive_definite:
       return "the matrix is not positive definite: the pivot of column " + column +
              " is not positive, or is too small to invert";

@@ -67,9 +67,7 @@ double MatrixProduct<T>::multiply(std::span<const T> x, std::span<T> y) const {
   self.input.require_values("set_values");
   check_size("rows in x", std::ssize(x), size());
   check_size("rows in y", std::ssize(y), size());
-  const std::less<const T*> before;
-  if (before(x.data(), y.data() + y.size()) && before(y.data(), x.data() + x.size()))
-    throw Error("x and y overlap");
+  if (overlap<T>(one_column(x), one_column(y))) throw Error("x and y overlap");
   const auto kernel = numeric::best_vector_kernels<T>().multiply;
   return self.chunks.sum([&](symbolic::Range rows) {
     return kernel(rows, self.slices, self.values.data(), x.data(), y.data());
