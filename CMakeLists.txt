@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(symplan VERSION 0.1.0 LANGUAGES CXX)
+project(symplan VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 set(SYMPLAN_PEERS "" CACHE PATH "Where the peers are installed; if set, the benchmarks are built")
@@ -36,6 +36,7 @@ target_link_libraries(symplan PRIVATE
 
 add_subdirectory(symbolic)
 add_subdirectory(numeric)
+add_subdirectory(codegen)
 add_subdirectory(src)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   include(SymplanSanitizeKernels)

@@ -17,3 +17,7 @@ foreach(example contract refactor boost_graph csparse eigen)
   target_link_libraries(${example} PRIVATE symplan::symplan)
   add_test(NAME example_${example} COMMAND ${example})
 endforeach()
+
+add_subdirectory(monte_carlo)
+add_subdirectory(mpc)
+add_subdirectory(rotations)

@@ -16,3 +16,7 @@ target_compile_definitions(symplan PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 add_subdirectory(iterative)
+add_subdirectory(dense)
+add_subdirectory(rotations)
+add_subdirectory(stencil)
+add_subdirectory(updates)

@@ -13,3 +13,8 @@ target_sources(symplan PRIVATE
 add_subdirectory(io)
 add_subdirectory(iterative)
 add_subdirectory(cli)
+add_subdirectory(c)
+add_subdirectory(dense)
+add_subdirectory(rotations)
+add_subdirectory(stencil)
+add_subdirectory(updates)

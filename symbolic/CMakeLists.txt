@@ -9,15 +9,6 @@ target_sources(symplan PRIVATE
   layout_fills.cpp
   layout_fronts.cpp
   mirrors.cpp
-  ordering/amd.cpp
-  ordering/choose.cpp
-  ordering/dissection.cpp
-  ordering/greedy.cpp
-  ordering/metis.cpp
-  ordering/separator.cpp
-  ordering/separator_flow.cpp
-  ordering/separator_moves.cpp
-  ordering/weighted_graph.cpp
   schedule.cpp
   solve_maps.cpp
   solve_program.cpp
@@ -26,11 +17,12 @@ target_sources(symplan PRIVATE
   threads.cpp
   row_schedule.cpp
   update_pool.cpp
-  triangular/analysis.cpp
-  triangular/blocks.cpp
-  triangular/reach.cpp
-  triangular/substitution.cpp
-  triangular/triangle.cpp
 )
 
 add_subdirectory(iterative)
+add_subdirectory(dense)
+add_subdirectory(ordering)
+add_subdirectory(rotations)
+add_subdirectory(stencil)
+add_subdirectory(triangular)
+add_subdirectory(updates)

@@ -7,31 +7,46 @@ import time
 from pathlib import Path
 from typing import Protocol
 
-from . import cholesky, inputs, iterative, memory, plan, results, snapshots, triangular
+from . import (
+    cholesky,
+    codegen,
+    dense,
+    inputs,
+    iterative,
+    memory,
+    ordering,
+    plan,
+    results,
+    rotations,
+    snapshots,
+    stencil,
+    triangular,
+    updates,
+)
 from .results import OURS, Results
 from .runner import BUILD, Runner, build
 
 
 class Suite(Protocol):
+    DEFAULT_INPUTS: list[str]
+
     def measure(self, runner: Runner, snapshot: Path, rounds: int) -> None: ...
     def report(self, results: Results) -> str: ...
 
 
-SUITES: dict[str, Suite] = {
+MATRIX_SUITES: dict[str, Suite] = {
     "cholesky": cholesky,
     "triangular": triangular,
     "iterative": iterative,
+    "updates": updates,
+    "codegen": codegen,
+    "ordering": ordering,
     "memory": memory,
     "plan": plan,
 }
-CHOLESKY_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
-DEFAULT_INPUTS = {
-    "cholesky": CHOLESKY_INPUTS,
-    "triangular": ["grid2d:100", "grid2d:1000", "grid3d:100"],
-    "iterative": ["grid2d:300", "grid3d:50", "solid:16"],
-    "memory": CHOLESKY_INPUTS,
-    "plan": CHOLESKY_INPUTS,
-}
+# Their inputs are words, such as dense:64, from which each contender makes its own data.
+SIZE_SUITES: dict[str, Suite] = {"dense": dense, "rotations": rotations, "stencil": stencil}
+SUITES = MATRIX_SUITES | SIZE_SUITES
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -61,7 +76,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def choose_inputs(arguments: argparse.Namespace) -> list[inputs.Input]:
-    matrices = inputs.expand(arguments.input or DEFAULT_INPUTS[arguments.suite])
+    matrices = inputs.expand(arguments.input or SUITES[arguments.suite].DEFAULT_INPUTS)
     if arguments.suite != "triangular":
         return matrices
     return [*matrices, *inputs.factors(matrices, arguments.factors), triangular.PROBE]
@@ -69,6 +84,7 @@ def choose_inputs(arguments: argparse.Namespace) -> list[inputs.Input]:
 
 def measure(arguments: argparse.Namespace) -> Runner:
     matrices = choose_inputs(arguments)
+    is_sized = arguments.suite in SIZE_SUITES
     build(arguments.suite)
     stamp = time.strftime("%Y%m%d-%H%M%S")
     path = arguments.output or BUILD / "results" / f"{arguments.suite}-{stamp}.tsv"
@@ -79,7 +95,7 @@ def measure(arguments: argparse.Namespace) -> Runner:
         for number, matrix in enumerate(matrices, start=1):
             print(f"[{number}/{len(matrices)}] {matrix.name}", file=sys.stderr)
             try:
-                snapshot = snapshots.of(matrix)
+                snapshot = Path(matrix.source) if is_sized else snapshots.of(matrix)
             except subprocess.CalledProcessError:
                 runner.failures.append(f"loading {matrix.name} from {matrix.source}")
                 continue

@@ -8,6 +8,8 @@ from .results import Results, best_peer
 from .runner import THREAD_COUNTS, Runner
 from .tables import largest, race_tables
 
+DEFAULT_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
+
 PHASES = {
     "refactor": "Refactor",
     "solve 1": "Solve, 1 column",

@@ -7,6 +7,8 @@ from .results import Results, our_inputs
 from .runner import THREAD_COUNTS, Runner
 from .tables import duration, largest, race_tables, table
 
+DEFAULT_INPUTS = ["grid2d:300", "grid3d:50", "solid:16"]
+
 PHASES = {
     "solve": "IC(0)-CG, set-up included",
     "iteration in Eigen": "One iteration of Eigen's CG",

@@ -6,6 +6,8 @@ from .results import OURS, Key, Results, our_inputs, our_thread_counts
 from .runner import THREAD_COUNTS, Runner
 from .tables import mebibytes, table
 
+DEFAULT_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
+
 # Below this, the peak is mostly the program and its libraries.
 LARGE_FACTOR_ENTRIES = 1_000_000
 

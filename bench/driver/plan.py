@@ -7,6 +7,8 @@ from .results import OURS, Key, Results, our_inputs
 from .runner import ALL_THREADS, Runner
 from .tables import mebibytes, table
 
+DEFAULT_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
+
 COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
     "rows": ("Rows", "{:,.0f}".format),
     "factor entries": ("nnz(L)", "{:,.0f}".format),

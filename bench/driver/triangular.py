@@ -8,6 +8,8 @@ from .results import OURS, Key, Results, our_inputs, our_thread_counts
 from .runner import THREAD_COUNTS, Runner
 from .tables import duration, largest, race_tables, table, thread_count
 
+DEFAULT_INPUTS = ["grid2d:100", "grid2d:1000", "grid3d:100"]
+
 SHARES = ["1%", "30%", "99%"]
 PHASES = {
     "solve": "Solve, dense b",

@@ -20,7 +20,9 @@ enum class StatusCode {
   not_positive_definite,
   singular,
   zero_diagonal,
-  breakdown
+  breakdown,
+  rank_deficient,
+  needs_fill
 };
 
 /// The outcome of work on a matrix's values. It allocates nothing until message() is called.

@@ -5,9 +5,11 @@ find_library(STB_LIBRARY stb REQUIRED)
 add_executable(symplan_cli
   backward_error.cpp
   cholesky_method.cpp
+  codegen_command.cpp
   dot.cpp
   inspect.cpp
   iterative_methods.cpp
+  jacobi_command.cpp
   main.cpp
   phases.cpp
   picture.cpp

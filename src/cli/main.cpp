@@ -11,6 +11,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "src/cli/command_line.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/methods.hpp"
 #include "src/cli/system.hpp"
@@ -116,6 +117,8 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_solve(app);
   add_inspect(app);
+  add_codegen(app);
+  add_jacobi(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -1,0 +1,7 @@
+target_sources(symplan PRIVATE
+  analysis.cpp
+  blocks.cpp
+  reach.cpp
+  substitution.cpp
+  triangle.cpp
+)
