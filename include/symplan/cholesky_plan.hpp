@@ -72,4 +72,9 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& opt
 CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
                               const AnalysisOptions& options = {});
 
+/// For a pattern that differs from the earlier plan's in a few places: keeps that plan's ordering
+/// wherever it is still good. Unknowns keep their numbers; the last ones may come or go.
+CholeskyPlan analyze_cholesky(const Pattern& pattern, const CholeskyPlan& earlier,
+                              const AnalysisOptions& options = {});
+
 }  // namespace symplan

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 namespace symplan {
 
@@ -21,6 +22,8 @@ enum class Ordering {
   dissection,  ///< symplan's nested dissection
   natural,     ///< the identity
   given,       ///< reported by plans made from the caller's permutation
+  min_degree,  ///< symplan's multiple minimum degree, the quickest
+  reused,      ///< reported by plans that keep most of an earlier plan's ordering
 };
 
 struct AnalysisOptions {
@@ -35,6 +38,10 @@ struct AnalysisOptions {
   bool transposed = false;
   /// For a triangular plan: take the diagonal to be ones, whatever is stored there.
   bool unit_diagonal = false;
+  /// Sizes of runs of unknowns that are ordered as one. A single size repeats to the end.
+  std::vector<std::int32_t> block_sizes = {};
+  /// Unknowns that are eliminated after all others, in exactly this order.
+  std::vector<std::int32_t> last = {};
 };
 
 struct ExecutorOptions {
