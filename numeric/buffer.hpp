@@ -5,13 +5,17 @@
 #include <memory>
 #include <span>
 
+#include "symbolic/memory.hpp"
+
 namespace symplan::numeric {
 
-/// Memory that is aligned for any vector, starts as zeros, and has huge pages where it fills them.
+using symbolic::Contents;
+
+/// Memory that is aligned for any vector.
 class Pages {
  public:
   Pages() = default;
-  explicit Pages(std::size_t bytes);
+  explicit Pages(std::size_t bytes, Contents contents = Contents::zeros);
 
   void* data() const { return memory_.get(); }
 
@@ -27,7 +31,8 @@ template <class T>
 class Buffer {
  public:
   Buffer() = default;
-  explicit Buffer(std::size_t size) : pages_(size * sizeof(T)), size_(size) {}
+  explicit Buffer(std::size_t size, Contents contents = Contents::zeros)
+      : pages_(size * sizeof(T), contents), size_(size) {}
 
   T* data() const { return static_cast<T*>(pages_.data()); }
   std::size_t size() const { return size_; }

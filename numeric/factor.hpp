@@ -71,11 +71,12 @@ class Factor {
 
  private:
   template <class Visit>
-  void for_each_pivot(const symbolic::Segment& segment, const std::vector<Index>& names,
+  void for_each_pivot(const symbolic::Segment& segment, std::span<const Index> names,
                       Visit visit) const {
     const T* diagonal = cells_.data() + segment.start;
     const T* reciprocal = diagonal + segment.pivots.size();
-    for (const Index name : slice(names, segment.pivots)) visit(name, *diagonal++, *reciprocal++);
+    for (const Index name : names.subspan(segment.pivots.begin, segment.pivots.size()))
+      visit(name, *diagonal++, *reciprocal++);
   }
 
   Index judge_pivots(Index segment, T loss_limit);

@@ -7,7 +7,10 @@
 #include <symplan/matrix_view.hpp>
 
 #include "symbolic/analysis.hpp"
-#include "symbolic/triangular/substitution.hpp"
+
+namespace symplan::symbolic {
+struct Substitution;
+}
 
 namespace symplan::numeric {
 

@@ -23,6 +23,11 @@ std::string Status::message() const {
       return "the diagonal is zero or missing at row " + row + ", column " + column;
     case StatusCode::breakdown:
       return "breakdown: the pivot of column " + column + " cannot be used";
+    case StatusCode::rank_deficient:
+      return "the matrix is rank deficient: column " + column + " depends on other columns";
+    case StatusCode::needs_fill:
+      return "the update needs an entry at " + place_name(row_, column_) +
+             " that the factor's pattern lacks";
   }
   return "success";
 }

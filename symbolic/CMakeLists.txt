@@ -5,9 +5,11 @@ target_sources(symplan PRIVATE
   factor_program.cpp
   forest.cpp
   graph.cpp
+  huge_page_heap.cpp
   layout.cpp
   layout_fills.cpp
   layout_fronts.cpp
+  memory.cpp
   mirrors.cpp
   schedule.cpp
   solve_maps.cpp

@@ -98,19 +98,19 @@ struct Layout {
   Offset stack_cells = 0;
   Offset deferred_cells = 0;  // after the stack, for one piece of a deferred update matrix
 
-  std::vector<ClusterLayout> clusters;
-  std::vector<Segment> segments;
-  std::vector<Fill> fills;
-  std::vector<Index> input_sources;  // in the caller's values
-  std::vector<Local> input_targets;  // from the fill's start
-  std::vector<Spill> spills;
+  Array<ClusterLayout> clusters;
+  Array<Segment> segments;
+  Array<Fill> fills;
+  Array<Index> input_sources;  // in the caller's values
+  Array<Local> input_targets;  // from the fill's start
+  Array<Spill> spills;
   /// For each tape column, the cells that its outer product goes to, column by column.
-  std::vector<Local> tape_targets;
+  Array<Local> tape_targets;
 
-  std::vector<Front> fronts;
-  std::vector<Run> runs;
+  Array<Front> fronts;
+  Array<Run> runs;
   Lists<Piece> pieces;
-  std::vector<DeferredUpdate> deferred;
+  Array<DeferredUpdate> deferred;
 };
 
 /// Where the entries of A are.

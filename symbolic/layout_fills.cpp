@@ -150,7 +150,7 @@ class FillPlanner {
   }
 
   template <class T>
-  static Extent move_to_end(std::vector<T>& items, std::vector<T>& all) {
+  static Extent move_to_end(std::vector<T>& items, Array<T>& all) {
     const Offset begin = std::ssize(all);
     all.insert(all.end(), items.begin(), items.end());
     items.clear();

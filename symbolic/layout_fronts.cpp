@@ -141,7 +141,7 @@ class FrontPlanner {
   }
 
   std::span<const Run> add_runs(Contributor child) {
-    std::vector<Run>& runs = layout_.runs;
+    Array<Run>& runs = layout_.runs;
     const std::size_t begin = runs.size();
     const auto rows = structure_.rows[child.node];
     for (Index row = child.first_row; row < count_of(rows); ++row) {

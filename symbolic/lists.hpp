@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "symbolic/memory.hpp"
+
 namespace symplan::symbolic {
 
 using Index = std::int32_t;   // a row, column, node or task
@@ -44,16 +46,16 @@ struct Interval {
 using Range = Interval<Index>;
 using Extent = Interval<Offset>;
 
-template <class T, class Integer>
-std::span<const T> slice(const std::vector<T>& items, Interval<Integer> interval) {
+template <class T, class Allocator, class Integer>
+std::span<const T> slice(const std::vector<T, Allocator>& items, Interval<Integer> interval) {
   return {items.data() + interval.begin, static_cast<std::size_t>(interval.size())};
 }
 
 /// Many lists, stored end to end.
 template <class T>
 struct Lists {
-  std::vector<Offset> starts{0};
-  std::vector<T> items;
+  Array<Offset> starts{0};
+  Array<T> items;
 
   Index size() const { return count_of(starts) - 1; }
   Index length(Index list) const { return static_cast<Index>(starts[list + 1] - starts[list]); }
@@ -96,8 +98,7 @@ Lists<T> collect_lists(Index count, Produce produce) {
 
 /// The same for pairs, into two arrays: `produce` calls emit(list, index, source).
 template <class Source, class Produce>
-void collect_entries(Index lists, Lists<Index>& indices, std::vector<Source>& sources,
-                     Produce produce) {
+void collect_entries(Index lists, Lists<Index>& indices, Array<Source>& sources, Produce produce) {
   sort_by_counting(lists, indices, produce, [&] {
     sources.resize(indices.items.size());
     return [indices = indices.items.data(), sources = sources.data()](Offset at, Index index,
@@ -129,9 +130,9 @@ inline std::vector<Index> inverse_of(std::span<const Index> permutation) {
 }
 
 /// result[k] = values[order[k]].
-template <class T>
-std::vector<T> gathered(const std::vector<T>& values, std::span<const Index> order) {
-  std::vector<T> result(order.size());
+template <class Vector>
+Vector gathered(const Vector& values, std::span<const Index> order) {
+  Vector result(order.size());
   for (std::size_t k = 0; k < order.size(); ++k) result[k] = values[order[k]];
   return result;
 }

@@ -16,7 +16,7 @@ struct Mirrors {
   };
 
   /// The usual case: (i, j) and (j, i) are each stored once.
-  std::vector<Pair> pairs;
+  Array<Pair> pairs;
   /// The rest, with repeats or an absent mirror: list g of each must have the same sum.
   Lists<Index> lower_terms, upper_terms;
   /// The terms of each a_jj, which sets the scale of a difference.

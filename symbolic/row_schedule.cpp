@@ -28,9 +28,9 @@ class Work {
 
 // Levels, except that along a chain of neighbouring rows they rise only in long jumps, so that
 // bands leave such runs whole. No row is below one that it needs, which is all that bands require.
-std::vector<Index> coarse_levels(const Lists<Index>& needs) {
+Array<Index> coarse_levels(const Lists<Index>& needs) {
   constexpr Index kRun = 128;
-  std::vector<Index> levels(needs.size());
+  Array<Index> levels(needs.size());
   Index links = 0;
   for (Index row = 0; row < needs.size(); ++row) {
     std::span<const Index> needed = needs[row];
@@ -47,10 +47,10 @@ std::vector<Index> coarse_levels(const Lists<Index>& needs) {
 }
 
 // Gives the window's rows to new tasks, in bands of about equal work. Returns the next free task.
-Index assign_bands(Range window, const Work& work, const std::vector<Index>& levels, Index task,
-                   std::vector<Index>& task_of_row) {
+Index assign_bands(Range window, const Work& work, const Array<Index>& levels, Index task,
+                   Array<Index>& task_of_row) {
   const auto [lowest, highest] = std::ranges::minmax(slice(levels, window));
-  std::vector<Offset> by_level(highest - lowest + 1);
+  Array<Offset> by_level(highest - lowest + 1);
   for (Index row = window.begin; row < window.end; ++row)
     by_level[levels[row] - lowest] += work.of(row);
 
@@ -70,8 +70,8 @@ Index assign_bands(Range window, const Work& work, const std::vector<Index>& lev
 
 }  // namespace
 
-std::vector<Index> levels_of_rows(const Lists<Index>& needs) {
-  std::vector<Index> levels(needs.size());
+Array<Index> levels_of_rows(const Lists<Index>& needs) {
+  Array<Index> levels(needs.size());
   for (Index row = 0; row < needs.size(); ++row) {
     Index level = 0;
     for (const Index needed : needs[row]) level = std::max(level, levels[needed] + 1);
@@ -80,20 +80,23 @@ std::vector<Index> levels_of_rows(const Lists<Index>& needs) {
   return levels;
 }
 
+RowSchedule in_one_task(Index rows, double cycles) {
+  RowSchedule all{{{0, rows}, Array<Index>(rows)}, make_schedule({static_cast<float>(cycles)}, {})};
+  std::iota(all.rows.items.begin(), all.rows.items.end(), 0);
+  return all;
+}
+
 RowSchedule schedule_rows(const Lists<Index>& needs, double cycles_per_entry, double task_cycles) {
   const Index rows = needs.size();
   const Work work(needs);
   const double cycles = cycles_per_entry * static_cast<double>(work.before(rows));
-  const auto one_task = [&] {
-    return RowSchedule{{{0, rows}, identity_permutation(rows)},
-                       make_schedule({static_cast<float>(cycles)}, {})};
-  };
+  const auto one_task = [&] { return in_one_task(rows, cycles); };
   if (cycles <= kFewestTasks * task_cycles) return one_task();
 
   const auto windows = static_cast<Offset>(
       std::clamp<double>(cycles / (kBandsPerWindow * task_cycles), 1, kMostWindows));
-  const std::vector<Index> levels = coarse_levels(needs);
-  std::vector<Index> task_of_row(rows);
+  const Array<Index> levels = coarse_levels(needs);
+  Array<Index> task_of_row(rows);
   Index tasks = 0;
   Range window;
   for (Offset number = 1; number <= windows; ++number) {
@@ -104,10 +107,10 @@ RowSchedule schedule_rows(const Lists<Index>& needs, double cycles_per_entry, do
   }
 
   // Tasks are few, so their edges are marked in a table.
-  std::vector<char> waits(Offset{tasks} * tasks);
+  Array<char> waits(Offset{tasks} * tasks);
   std::vector<float> costs(tasks);
   Lists<Index> members = members_of(task_of_row, tasks);
-  std::vector<Edge> edges;
+  Array<Edge> edges;
   for (Index task = 0; task < tasks; ++task) {
     char* const waits_for = &waits[Offset{task} * tasks];
     Offset entries = 0;

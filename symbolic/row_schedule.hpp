@@ -13,8 +13,10 @@ struct RowSchedule {
   Schedule schedule;
 };
 
+RowSchedule in_one_task(Index rows, double cycles);
+
 /// Each row's longest path. List i of `needs` holds the rows that row i waits for, all below i.
-std::vector<Index> levels_of_rows(const Lists<Index>& needs);
+Array<Index> levels_of_rows(const Lists<Index>& needs);
 
 /// A task is a band of levels within a window of neighbouring rows. Windows keep the caller's
 /// locality, and bands let one window start before the last has ended. A row takes about

@@ -37,7 +37,7 @@ struct SolveMaps {
 
   /// For clusters that are not tiled: the rows of each node, as places in the area. Valid places
   /// follow a cluster's last front, to go with the zeros that pad it.
-  std::vector<Local> rows;
+  Array<Local> rows;
   std::vector<FrontShape> shapes;
 };
 

@@ -5,6 +5,7 @@
 
 #include "numeric/kernels/entry_points-inl.hpp"
 #include "symbolic/triangular/blocks.hpp"
+#include "symbolic/triangular/substitution.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {

@@ -5,7 +5,7 @@
 namespace symplan::symbolic {
 namespace {
 
-std::span<Index> extend(std::vector<Index>& items, Offset count, Index value) {
+std::span<Index> extend(Array<Index>& items, Offset count, Index value) {
   items.resize(items.size() + count, value);
   return std::span(items).last(count);
 }
@@ -19,7 +19,7 @@ class SliceBuilder {
 
   void add_chunk(Range rows) {
     slices_.starts.push_back({std::ssize(origins_), std::ssize(slices_.indices)});
-    std::vector<Index> rest;
+    Array<Index> rest;
     for (Index first = rows.begin; first < rows.end; first += kSliceRows) {
       const Index end = first + std::min(kSliceRows, rows.end - first);
       if (end - first == kSliceRows && try_band(first)) continue;
@@ -86,7 +86,7 @@ class SliceBuilder {
   }
 
   const Lists<Index>& columns_;
-  std::vector<Index> origins_;
+  Array<Index> origins_;
   Slices slices_;
 };
 

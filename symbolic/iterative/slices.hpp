@@ -30,10 +30,10 @@ struct Slices {
     Offset value, index;
   };
 
-  std::vector<Start> starts;  // of each chunk
-  Lists<BandSlice> bands;     // by chunk
-  Lists<MixedSlice> mixed;    // by chunk
-  std::vector<Index> indices;
+  Array<Start> starts;      // of each chunk
+  Lists<BandSlice> bands;   // by chunk
+  Lists<MixedSlice> mixed;  // by chunk
+  Array<Index> indices;
   ValueMap values;  // kSliceRows for each step, padded with zeros
 };
 

@@ -90,10 +90,10 @@ void append_row(Index row, std::span<const Term> terms, SortedRows& rows) {
 
 }  // namespace
 
-ValueMap rearranged(const ValueMap& map, std::vector<Index> origins) {
+ValueMap rearranged(const ValueMap& map, Array<Index> origins) {
   ValueMap result{std::move(origins), map.repeats};
   if (!map.repeats.empty()) {
-    std::vector<Offset> destinations(map.sources.size());
+    Array<Offset> destinations(map.sources.size());
     for (Offset place = 0; place < std::ssize(result.sources); ++place)
       if (result.sources[place] != kNone) destinations[result.sources[place]] = place;
     for (ValueMap::Repeat& repeat : result.repeats) repeat.place = destinations[repeat.place];
@@ -112,7 +112,7 @@ SortedRows sorted_rows(const Pattern& pattern, Triangle triangle, Part part,
   SortedRows rows;
   rows.columns.items.reserve(raw.columns.items.size());
   rows.values.sources.reserve(raw.columns.items.size());
-  std::vector<Term> terms;
+  Array<Term> terms;
   for (Index row = 0; row < raw.columns.size(); ++row) {
     terms.clear();
     for (Offset place = raw.columns.starts[row]; place < raw.columns.starts[row + 1]; ++place)
@@ -125,7 +125,7 @@ SortedRows sorted_rows(const Pattern& pattern, Triangle triangle, Part part,
 
 ValueMap block_columns(const Pattern& pattern, Triangle triangle, Index width) {
   const SortedRows rows = sorted_rows(pattern, triangle, {.block_size = width});
-  std::vector<Index> origins(Offset{pattern.rows()} * width, kNone);
+  Array<Index> origins(Offset{pattern.rows()} * width, kNone);
   Index origin = 0;
   for (Index row = 0; row < pattern.rows(); ++row)
     for (const Offset column : rows.columns[row]) origins[column * width + row % width] = origin++;
@@ -135,7 +135,7 @@ ValueMap block_columns(const Pattern& pattern, Triangle triangle, Index width) {
 RowSchedule elimination_schedule(const SortedRows& lower, int threads) {
   const Index size = lower.columns.size();
   // Every valid order gives the same bits, and one thread needs no levels to find one.
-  if (threads == 1) return {{{0, size}, identity_permutation(size)}, make_schedule({1}, {})};
+  if (threads == 1) return in_one_task(size, 1);
 
   Lists<Index> needs;
   needs.items.reserve(lower.columns.items.size());

@@ -19,13 +19,13 @@ struct ValueMap {
   };
 
   /// The entry that each place takes, or kNone for a zero.
-  std::vector<Index> sources;
+  Array<Index> sources;
   /// The entries that are then added.
-  std::vector<Repeat> repeats;
+  Array<Repeat> repeats;
 };
 
 /// The map for a second array, whose place k holds place origins[k] of the first, or else zero.
-ValueMap rearranged(const ValueMap& map, std::vector<Index> origins);
+ValueMap rearranged(const ValueMap& map, Array<Index> origins);
 
 /// Which entries off the diagonal are kept.
 struct Part {

@@ -25,7 +25,8 @@ BoostGraph boost_graph_of(const Graph& graph) {
 std::vector<Index> multicolour_order(const BoostGraph& graph) {
   std::vector<Index> colours(num_vertices(graph));
   const Index count = boost::sequential_vertex_coloring(graph, colours.data());
-  return members_of(colours, count).items;
+  const Array<Index> order = members_of(colours, count).items;
+  return {order.begin(), order.end()};
 }
 
 struct LastFinder : boost::default_bfs_visitor {

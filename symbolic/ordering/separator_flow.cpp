@@ -47,7 +47,7 @@ class FlowNetwork {
   };
 
   void push_blocking_flow() {
-    std::vector<Offset> untried = out_.starts;
+    Array<Offset> untried = out_.starts;
     std::vector<Index> path;
     for (Index node = kSource;; node = path.empty() ? kSource : arcs_[path.back()].to) {
       if (node == kSink) {

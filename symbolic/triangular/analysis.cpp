@@ -17,7 +17,7 @@ const Dependents& TriangularAnalysis::dependents() const {
   return dependents_;
 }
 
-const std::vector<Index>& TriangularAnalysis::levels() const {
+const Array<Index>& TriangularAnalysis::levels() const {
   std::call_once(levels_made_, [&] {
     levels_ = levels_of_rows(triangle.needs);
     if (triangle.order.is_reversed) std::reverse(levels_.begin(), levels_.end());
@@ -43,7 +43,7 @@ ReachAnalysis::ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis,
     pruned.reciprocals.push_back(
         whole->triangle.reciprocals[whole->triangle.order(rows[order(step)])]);
   collect_entries(order.size, pruned.needs, pruned.sources, [&](auto emit) {
-    const std::vector<Offset>& starts = dependents.rows.starts;
+    const Array<Offset>& starts = dependents.rows.starts;
     for (Index step = 0; step < order.size; ++step)
       for (Offset at = starts[rows[order(step)]]; at < starts[rows[order(step)] + 1]; ++at)
         emit(order(place_of[dependents.rows.items[at]]), step, dependents.sources[at]);

@@ -19,7 +19,7 @@ class TriangularAnalysis {
 
   const Dependents& dependents() const;
   /// In the caller's numbering.
-  const std::vector<Index>& levels() const;
+  const Array<Index>& levels() const;
 
   Pattern pattern;
   AnalysisOptions options;
@@ -32,7 +32,7 @@ class TriangularAnalysis {
  private:
   mutable std::once_flag dependents_made_, levels_made_;
   mutable Dependents dependents_;
-  mutable std::vector<Index> levels_;
+  mutable Array<Index> levels_;
 };
 
 /// The triangle among the unknowns reached, which are renamed by their places in `rows`.
@@ -40,8 +40,8 @@ struct ReachAnalysis {
   ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis, std::span<const Index> b_rows);
 
   std::shared_ptr<const TriangularAnalysis> whole;
-  std::vector<Index> rows;
-  std::vector<Index> b_places;
+  Array<Index> rows;
+  Array<Index> b_places;
   Offset entries = 0;
   Substitution substitution;
 };

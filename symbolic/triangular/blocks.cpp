@@ -55,7 +55,7 @@ class BlockFinder {
   // Adds a row's columns, unless there would then be more than `most`. No branch depends on them.
   bool unite(std::span<const Index> row, Offset most) {
     if (std::max(std::ssize(row), std::ssize(columns_)) > most) return false;
-    std::vector<Index>& united = united_[columns_.data() == united_[0].data() ? 1 : 0];
+    Array<Index>& united = united_[columns_.data() == united_[0].data() ? 1 : 0];
     united.resize(std::max(united.size(), columns_.size() + row.size()));
     auto out = united.begin();
     auto a = columns_.begin(), b = row.begin();
@@ -73,7 +73,7 @@ class BlockFinder {
   const Lists<Index>& needs_;
   RowBlocks blocks_;
   std::span<const Index> columns_;
-  std::array<std::vector<Index>, 2> united_;
+  std::array<Array<Index>, 2> united_;
 };
 
 }  // namespace

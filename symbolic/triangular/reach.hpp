@@ -20,9 +20,9 @@ class ReachFinder {
  private:
   void sort_and_unmark(std::span<Index> found);
 
-  std::vector<std::uint64_t> marks_;  // all clear between searches
-  std::vector<Index> stack_;
-  std::vector<Index> found_;
+  Array<std::uint64_t> marks_;  // all clear between searches
+  Array<Index> stack_;
+  Array<Index> found_;
   Index count_ = 0;
 };
 

@@ -43,7 +43,7 @@ class SubstitutionPlanner {
   }
 
   void find_block_needs() {
-    std::vector<Index> block_of(triangle_.needs.size());
+    Array<Index> block_of(triangle_.needs.size());
     for (Index block = 0; block < blocks_.columns.size(); ++block)
       std::fill_n(block_of.begin() + blocks_.firsts[block], blocks_.rows(block).size(), block);
     block_needs_ = {blocks_.columns.starts, gathered(block_of, blocks_.columns.items)};
@@ -218,13 +218,13 @@ class SubstitutionPlanner {
   Substitution plan_;
   Substitution::Cursor cursor_;
 
-  std::vector<Index> levels_;
+  Array<Index> levels_;
   Index next_level_ = 0;
-  std::vector<std::uint32_t> kinds_in_level_;
-  std::vector<Index> first_batch_;
-  std::vector<Index> batch_of_;
-  std::vector<Index> loose_columns_;
-  std::vector<Source> loose_sources_;
+  Array<std::uint32_t> kinds_in_level_;
+  Array<Index> first_batch_;
+  Array<Index> batch_of_;
+  Array<Index> loose_columns_;
+  Array<Source> loose_sources_;
 };
 
 }  // namespace

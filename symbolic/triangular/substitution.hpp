@@ -38,16 +38,16 @@ struct Substitution {
 
   StepOrder order;
   Schedule schedule;
-  std::vector<Cursor> cursors;  // one for each task, and one for the end
-  std::vector<RowBatch> batches;
-  std::vector<Index> unknowns;  // the first of each block
-  std::vector<Index> lengths;   // a long row has two: its quads, and its other needs
+  Array<Cursor> cursors;  // one for each task, and one for the end
+  Array<RowBatch> batches;
+  Array<Index> unknowns;  // the first of each block
+  Array<Index> lengths;   // a long row has two: its quads, and its other needs
   /// From a block's first unknown to each that it needs, plus `bias`, which makes them all
   /// positive. Only one of the two arrays is used: the narrow one, if the band allows.
-  std::vector<std::uint16_t> narrow_distances;
-  std::vector<std::uint32_t> wide_distances;
+  Array<std::uint16_t> narrow_distances;
+  Array<std::uint32_t> wide_distances;
   Index bias = 0;
-  std::vector<Source> sources;  // of each cell
+  Array<Source> sources;  // of each cell
   Index tall_blocks = 0;
 
   /// Whether it is small enough to stay in cache from one solve to the next.

@@ -20,7 +20,7 @@ void for_each_in_line(std::span<const Index> starts, std::span<const Index> indi
 // Sorts each row, and leaves one entry for each column.
 void tidy_rows(LowerTriangle& triangle, EntryRoles& roles) {
   Lists<Index>& needs = triangle.needs;
-  std::vector<std::pair<Index, Source>> entries;
+  Array<std::pair<Index, Source>> entries;
   Offset kept = 0;
   for (Index row = 0; row < needs.size(); ++row) {
     entries.clear();

@@ -26,9 +26,9 @@ using Source = std::uint32_t;
 /// Rows and columns are steps.
 struct LowerTriangle {
   StepOrder order;
-  Lists<Index> needs;           // the columns left of each diagonal, ascending, each once
-  std::vector<Source> sources;  // for each of needs.items
-  std::vector<Source> reciprocals;
+  Lists<Index> needs;     // the columns left of each diagonal, ascending, each once
+  Array<Source> sources;  // for each of needs.items
+  Array<Source> reciprocals;
   Source zero = 0;
 };
 
@@ -38,8 +38,8 @@ struct EntryRoles {
     Source first, again;
   };
 
-  std::vector<Source> diagonals;  // of each step; the zero if it is missing
-  std::vector<Repeat> repeats;
+  Array<Source> diagonals;  // of each step; the zero if it is missing
+  Array<Repeat> repeats;
   Offset ignored = 0;
 };
 
@@ -50,10 +50,10 @@ LowerTriangle lower_triangle_of(const Pattern& pattern, Triangle half, bool tran
 /// The same entries by columns, in the caller's numbering: the dependency DAG.
 struct Dependents {
   Lists<Index> rows;  // in the order of their steps
-  std::vector<Source> sources;
+  Array<Source> sources;
   /// Whether a column's first row has all its other rows, as in a Cholesky factor. A search for
   /// the reach then needs only that one edge.
-  std::vector<char> first_covers_rest;
+  Array<char> first_covers_rest;
 };
 
 Dependents dependents_of(const LowerTriangle& triangle);

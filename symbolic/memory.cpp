@@ -1,0 +1,67 @@
+#include "symbolic/memory.hpp"
+
+#include <pthread.h>
+
+#include <cstring>
+#include <limits>
+#include <mutex>
+#include <new>
+
+#include "symbolic/huge_page_heap.hpp"
+#include "symbolic/lists.hpp"
+
+namespace symplan::symbolic {
+namespace {
+
+// The sanitizer can watch only the blocks that it hands out itself.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool kUsesHeap = false;
+#else
+constexpr bool kUsesHeap = true;
+#endif
+
+constexpr std::align_val_t kAlignment{kCacheLine};
+
+bool is_on_heap(std::size_t bytes) { return kUsesHeap && bytes >= kSmallestOnHugePages; }
+
+// An odd number of lines, so that arrays of one size do not fall on the same cache sets.
+std::size_t padded(std::size_t bytes) { return (divide_up(bytes, kCacheLine) | 1) * kCacheLine; }
+
+std::mutex heap_mutex;
+
+// Never destroyed, since a plan may outlive any static. No fork may find it half changed.
+HugePageHeap& heap() {
+  static HugePageHeap& the_heap = []() -> HugePageHeap& {
+    const auto unlock = [] { heap_mutex.unlock(); };
+    pthread_atfork([] { heap_mutex.lock(); }, unlock, unlock);
+    alignas(HugePageHeap) static std::byte storage[sizeof(HugePageHeap)];
+    return *new (storage) HugePageHeap(kMostIdleBytes);
+  }();
+  return the_heap;
+}
+
+HugePageHeap::Block take_from_heap(std::size_t bytes) {
+  if (bytes > std::numeric_limits<std::ptrdiff_t>::max()) throw std::bad_alloc();
+  HugePageHeap& pages = heap();
+  const std::scoped_lock lock(heap_mutex);
+  return pages.take(padded(bytes));
+}
+
+}  // namespace
+
+void* take_block(std::size_t bytes, Contents contents) {
+  const auto [memory, is_fresh] =
+      is_on_heap(bytes)
+          ? take_from_heap(bytes)
+          : HugePageHeap::Block{static_cast<std::byte*>(operator new(bytes, kAlignment)), false};
+  if (contents == Contents::zeros && !is_fresh) std::memset(memory, 0, bytes);
+  return memory;
+}
+
+void return_block(void* block, std::size_t bytes) noexcept {
+  if (!is_on_heap(bytes)) return operator delete(block, kAlignment);
+  const std::scoped_lock lock(heap_mutex);
+  heap().put_back(static_cast<std::byte*>(block), padded(bytes));
+}
+
+}  // namespace symplan::symbolic

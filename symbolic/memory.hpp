@@ -1,0 +1,52 @@
+// Where large arrays live.
+//
+// The first touch of an ordinary page costs more than most of what an inspector then does with it.
+// A huge page costs a tenth as much for each byte, so large arrays share a heap of those.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace symplan::symbolic {
+
+inline constexpr int kCacheLine = 64;
+inline constexpr int kHugePage = 2 << 20;
+
+/// Smaller blocks come from operator new.
+inline constexpr std::size_t kSmallestOnHugePages = 16 << 10;
+/// The most memory, in whole huge pages, that is kept for the next array when none is using it.
+inline constexpr std::size_t kMostIdleBytes = 32 << 20;
+
+enum class Contents { any, zeros };
+
+/// A block that is aligned to a cache line. Throws std::bad_alloc.
+void* take_block(std::size_t bytes, Contents contents);
+void return_block(void* block, std::size_t bytes) noexcept;
+
+template <class T>
+struct ArrayAllocator {
+  using value_type = T;
+
+  ArrayAllocator() = default;
+  template <class Other>
+  ArrayAllocator(const ArrayAllocator<Other>& /*other*/) {}
+
+  static bool is_large(std::size_t count) { return count * sizeof(T) >= kSmallestOnHugePages; }
+
+  T* allocate(std::size_t count) {
+    return is_large(count) ? static_cast<T*>(take_block(count * sizeof(T), Contents::any))
+                           : std::allocator<T>().allocate(count);
+  }
+  void deallocate(T* items, std::size_t count) noexcept {
+    if (is_large(count)) return return_block(items, count * sizeof(T));
+    std::allocator<T>().deallocate(items, count);
+  }
+
+  bool operator==(const ArrayAllocator&) const = default;
+};
+
+/// The vector for anything that grows with the matrix.
+template <class T>
+using Array = std::vector<T, ArrayAllocator<T>>;
+
+}  // namespace symplan::symbolic
