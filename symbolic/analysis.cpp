@@ -25,6 +25,7 @@ Analysis::Analysis(const Pattern& pattern, Triangle triangle, const Graph& graph
       triangle(triangle),
       mirrors(triangle == Triangle::both ? mirrors_of(pattern) : Mirrors{}),
       ordering(ordering.method),
+      fresh_flops(ordering.fresh_flops),
       tree(within_limits(std::move(ordering.tree))),
       levels(levels_of(tree.parents)),
       structure(build_structure(graph, tree, granularity)),

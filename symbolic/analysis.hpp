@@ -27,6 +27,7 @@ class Analysis {
   Mirrors mirrors;  // empty unless both triangles are read
 
   Ordering ordering;
+  double fresh_flops;  // as in ChosenOrdering
   EliminationTree tree;
   std::vector<Index> levels;
 

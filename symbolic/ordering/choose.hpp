@@ -10,6 +10,8 @@ namespace symplan::symbolic {
 struct ChosenOrdering {
   Ordering method;
   EliminationTree tree;
+  /// Of the last ordering that was made from scratch, if this one is reused.
+  double fresh_flops = 0;
 };
 
 /// The choice depends only on the graph and the options: never on timing or threads.
