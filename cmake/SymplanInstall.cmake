@@ -4,8 +4,13 @@ include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/symplan)
 
+# The same names within this build as in the installed package.
+set_target_properties(symplan_cli PROPERTIES EXPORT_NAME cli)
+add_executable(symplan::cli ALIAS symplan_cli)
+include(SymplanAddSolver)
+
 install(TARGETS symplan EXPORT symplanTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS symplan_cli)
+install(TARGETS symplan_cli EXPORT symplanTargets)
 install(DIRECTORY include/symplan TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT symplanTargets NAMESPACE symplan:: DESTINATION ${package_dir})
@@ -14,6 +19,7 @@ write_basic_package_version_file(symplanConfigVersion.cmake COMPATIBILITY SameMi
 install(FILES
   cmake/FindAMD.cmake
   cmake/FindMETIS.cmake
+  cmake/SymplanAddSolver.cmake
   cmake/SymplanFindCLibrary.cmake
   cmake/symplanConfig.cmake
   ${PROJECT_BINARY_DIR}/symplanConfigVersion.cmake

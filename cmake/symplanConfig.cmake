@@ -19,4 +19,5 @@ symplan_find_orderings()
 
 if(NOT DEFINED symplan_FOUND OR symplan_FOUND)
   include("${CMAKE_CURRENT_LIST_DIR}/symplanTargets.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/SymplanAddSolver.cmake")
 endif()

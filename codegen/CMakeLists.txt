@@ -1,0 +1,15 @@
+target_sources(symplan PRIVATE
+  factor_layout.cpp
+  factor_solver.cpp
+  factor_strategy.cpp
+  files.cpp
+  loading.cpp
+  pivots.cpp
+  source.cpp
+  tape_tabled.cpp
+  tape_unrolled.cpp
+  tiles.cpp
+  triangle_layout.cpp
+  triangle_solver.cpp
+)
+target_sources(symplan PRIVATE ../src/codegen/codegen.cpp)

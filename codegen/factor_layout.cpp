@@ -1,0 +1,140 @@
+#include "codegen/factor_layout.hpp"
+
+#include <algorithm>
+
+#include "symbolic/forest.hpp"
+
+namespace symplan::codegen {
+namespace {
+
+using symbolic::EliminationTree;
+
+Lists<Index> rows_below(const symbolic::Graph& graph, const EliminationTree& tree) {
+  Lists<Index> rows;
+  symbolic::for_each_factor_column(graph, tree, [&](Index, std::span<const Index> column) {
+    rows.push_list(column.subspan(1));
+  });
+  return rows;
+}
+
+// A chain of columns with nested patterns may go in any order, at no cost in fill. Sorting it by
+// the first column that touches each brings the rows of a descendant together, into few tiles.
+std::vector<Index> with_chains_sorted(const EliminationTree& tree, const Lists<Index>& rows) {
+  std::vector<Index> top = symbolic::identity_permutation(tree.size()), lengths(tree.size());
+  std::vector<bool> is_continued(tree.size());
+  for (Index column = tree.size() - 1; column >= 0; --column) {
+    const Index parent = tree.parents[column];
+    if (parent != kNone && !is_continued[parent] &&
+        tree.counts[column] == tree.counts[parent] + 1) {
+      is_continued[parent] = true;
+      top[column] = top[parent];
+    }
+    ++lengths[top[column]];
+  }
+
+  std::vector<Index> first_touch = top;
+  for (Index column = 0; column < tree.size(); ++column)
+    for (const Index row : rows[column])
+      if (top[row] != top[column] && lengths[top[row]] > kSide)
+        first_touch[row] = std::min(first_touch[row], column);
+
+  std::vector<Index> order = symbolic::identity_permutation(tree.size());
+  std::ranges::sort(order, {}, [&](Index j) { return std::tuple(top[j], first_touch[j], j); });
+  return symbolic::gathered(tree.permutation, order);
+}
+
+Index place_in(std::span<const Index> sorted, Index value) {
+  return static_cast<Index>(std::ranges::lower_bound(sorted, value) - sorted.begin());
+}
+
+}  // namespace
+
+FactorPattern::FactorPattern(const symbolic::Analysis& analysis)
+    : tree(symbolic::postordered(analysis.tree)) {
+  const symbolic::Graph graph = symbolic::graph_of(analysis.pattern, analysis.triangle);
+  rows = rows_below(graph, tree);
+  // The caller may have chosen an order for its pivots, and those of a postorder are the same.
+  if (analysis.ordering == Ordering::natural || analysis.ordering == Ordering::given) return;
+  tree = symbolic::eliminate(graph, with_chains_sorted(tree, rows));
+  rows = rows_below(graph, tree);
+}
+
+FactorLayout::FactorLayout(const FactorPattern& pattern, int longest_tape_column) {
+  assign_slots(pattern.tree, longest_tape_column);
+
+  const std::vector<Index> column_of = symbolic::inverse_of(pattern.tree.permutation);
+  const std::vector<Index> slot_of_column = symbolic::gathered(slot_of, pattern.tree.permutation);
+  const Index tape_size = std::accumulate(batches.sizes.begin(), batches.sizes.end(), 0);
+  Lists<Index> grouped;
+  for (Index slot = 0; slot < slots(); ++slot) {
+    if (slot >= tape_size && slot < first_grouped) continue;
+    Lists<Index>& lists = slot < tape_size ? tape : grouped;
+    if (unknowns[slot] != kNone)
+      for (const Index row : pattern.rows[column_of[unknowns[slot]]])
+        lists.items.push_back(slot_of_column[row]);
+    lists.close_list();
+  }
+  find_tiles(grouped);
+}
+
+// Slots respect the tree, and a column's rows lie on one path of it, so they stay ascending.
+void FactorLayout::assign_slots(const EliminationTree& tree, int longest_tape_column) {
+  const symbolic::Supernodes supernodes =
+      symbolic::find_supernodes(tree, {.longest_tape_column = longest_tape_column});
+  const Lists<Index> columns = symbolic::members_of(supernodes.node_of_column, supernodes.size());
+  const std::vector<Index> levels = symbolic::levels_of(tree.parents);
+
+  std::vector<Index> on_tape;
+  for (Index node = 0; node < supernodes.size(); ++node)
+    if (supernodes.nodes[node].on_tape) on_tape.push_back(columns[node].front());
+  sort_into_batches(on_tape, [&](Index j) { return std::pair(levels[j], tree.counts[j]); });
+  for (const Index column : on_tape) {
+    unknowns.push_back(tree.permutation[column]);
+    batches.append(tree.counts[column] - 1);
+  }
+
+  const auto finish_group = [&] { unknowns.resize(symbolic::round_up(slots(), kSide), kNone); };
+  if (slots() < tree.size()) finish_group();
+  first_grouped = slots();
+  Index awaited = kNone;  // the last front's parent, which has all its rows and may share a group
+  for (Index node = 0; node < supernodes.size(); ++node) {
+    if (supernodes.nodes[node].on_tape) continue;
+    if (node != awaited) finish_group();
+    for (const Index column : columns[node]) unknowns.push_back(tree.permutation[column]);
+    awaited = supernodes.parents[node];
+  }
+  if (slots() > first_grouped) finish_group();
+
+  slot_of.resize(tree.size());
+  for (Index slot = 0; slot < slots(); ++slot)
+    if (unknowns[slot] != kNone) slot_of[unknowns[slot]] = slot;
+}
+
+void FactorLayout::find_tiles(const Lists<Index>& rows_by_slot) {
+  std::vector<std::uint8_t> rows_met(rows_by_slot.size() / kSide);
+  for (Index group = 0; group < count_of(rows_met); ++group) {
+    const auto first = std::ssize(tiles.items);
+    tiles.items.push_back(group);
+    rows_met[group] = (1 << kSide) - 1;
+    for (int lane = 0; lane < kSide; ++lane)
+      for (const Index row : rows_by_slot[kSide * group + lane]) {
+        const Index below = (row - first_grouped) / kSide;
+        if (rows_met[below] == 0) tiles.items.push_back(below);
+        rows_met[below] |= 1 << row % kSide;
+      }
+    std::sort(tiles.items.begin() + first, tiles.items.end());
+    tiles.close_list();
+    for (const Index below : tiles[group]) tile_rows.push_back(std::exchange(rows_met[below], 0));
+  }
+}
+
+Offset FactorLayout::cell(Index row, Index column) const {
+  if (row == column) return pivots() + row;
+  if (column < tape.size())
+    return first_tape_cell() + tape.starts[column] + place_in(tape[column], row);
+  const Index group = (column - first_grouped) / kSide;
+  const Offset tile = tiles.starts[group] + place_in(tiles[group], (row - first_grouped) / kSide);
+  return first_tile() + kTileCells * tile + kSide * (column % kSide) + row % kSide;
+}
+
+}  // namespace symplan::codegen

@@ -1,0 +1,61 @@
+// Where generated code keeps a factor, which is unit L and 1 / D.
+//
+// Unknowns have slots, in the order of their elimination. The plan's tape comes first, as sparse
+// columns. Its fronts follow in groups of four slots, and there L is stored as dense tiles of 4
+// x 4. All tiles lie on one grid, so a product of two lands on a third without any scatter.
+#pragma once
+
+#include "codegen/batches.hpp"
+#include "codegen/source.hpp"
+#include "symbolic/analysis.hpp"
+
+namespace symplan::codegen {
+
+inline constexpr int kSide = 4;
+inline constexpr int kTileCells = kSide * kSide;
+
+/// The plan's factor, with its supernodes' columns in an order that suits tiles.
+struct FactorPattern {
+  explicit FactorPattern(const symbolic::Analysis& analysis);
+
+  symbolic::EliminationTree tree;
+  Lists<Index> rows;  // below each diagonal
+};
+
+struct FactorLayout {
+  FactorLayout(const FactorPattern& pattern, int longest_tape_column);
+
+  std::vector<Index> unknowns;  // of each slot; kNone for padding
+  std::vector<Index> slot_of;   // each unknown
+
+  Lists<Index> tape;       // the slots below each diagonal, ascending
+  Batches<Index> batches;  // of the tape; a shape is a length
+
+  Index first_grouped = 0;
+  Lists<Index> tiles;                   // the groups that each group has rows in, from itself down
+  std::vector<std::uint8_t> tile_rows;  // of each tile, a bit for each row that is not zero
+
+  Index slots() const { return count_of(unknowns); }
+  Index groups() const { return tiles.size(); }
+
+  /// The parts of `work`. It begins with a cell for each slot: a_jj when factoring, and x_j when
+  /// solving.
+  Offset pivots() const { return slots(); }
+  Offset first_tile() const { return pivots() + slots(); }
+  Offset first_tape_cell() const { return first_tile() + kTileCells * std::ssize(tiles.items); }
+  Offset sums() const {
+    const Offset tape_end = first_tape_cell() + std::ssize(tape.items);
+    return groups() > 0 ? symbolic::round_up(tape_end, kSide) : tape_end;
+  }
+  /// Takes the values that are not read, and then counts the pivots that are replaced.
+  Offset spare() const { return sums() + Offset{kTileCells} * groups(); }
+
+  /// The cell of an entry of L, or of a pivot, given by its slots.
+  Offset cell(Index row, Index column) const;
+
+ private:
+  void assign_slots(const symbolic::EliminationTree& tree, int longest_tape_column);
+  void find_tiles(const Lists<Index>& rows_by_slot);
+};
+
+}  // namespace symplan::codegen

@@ -1,0 +1,132 @@
+// The generator's public functions, and the checks of their arguments.
+#include <symplan/codegen.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <ostream>
+
+#include <symplan/error.hpp>
+
+#include "codegen/solvers.hpp"
+#include "src/checks.hpp"
+#include "src/io/file.hpp"
+#include "src/io/output_file.hpp"
+#include "symbolic/analysis.hpp"
+
+namespace symplan {
+namespace {
+
+constexpr std::string_view kKeywords =
+    " auto break case char const continue default do double else enum extern float for goto if"
+    " inline int long register restrict return short signed sizeof static struct switch typedef"
+    " union unsigned void volatile while _Bool _Complex _Imaginary ";
+
+void check_entries(const char* what, std::int64_t entries) {
+  if (entries > kMaxGeneratedEntries)
+    throw Error(std::string("too large to generate: ") + what + " has " + std::to_string(entries) +
+                " entries, where the limit is " + std::to_string(kMaxGeneratedEntries));
+}
+
+void check_input(const Pattern& pattern, const CodegenOptions& options) {
+  check_generated_name(options.name);
+  if (options.unroll_budget < 0)
+    throw Error("unroll_budget is " + std::to_string(options.unroll_budget) +
+                "; it must be 0 or more");
+  check_entries("the matrix", std::max<std::int64_t>(pattern.entries(), pattern.rows()));
+}
+
+// Generated code reads one triangle, so an entry without a mirror would go unnoticed.
+void check_mirrored(const symbolic::Analysis& analysis) {
+  const symbolic::Mirrors& mirrors = analysis.mirrors;
+  for (std::int32_t place = 0; place < mirrors.lower_terms.size(); ++place) {
+    const auto lower = mirrors.lower_terms[place], upper = mirrors.upper_terms[place];
+    if (!lower.empty() && !upper.empty()) continue;
+    const auto [row, column] = analysis.pattern.position((lower.empty() ? upper : lower).front());
+    throw Error("the pattern is not symmetric: the entry at " + place_name(row, column) +
+                " has no mirror; name the triangle to read");
+  }
+}
+
+void check_rules(const PivotRules& rules, std::int32_t size, bool single_precision) {
+  if (!rules.signs.empty()) check_size("signs", std::ssize(rules.signs), size);
+  for (std::size_t k = 0; k < rules.signs.size(); ++k)
+    if (rules.signs[k] != 1 && rules.signs[k] != -1)
+      throw Error("the sign of unknown " + std::to_string(k + 1) + " is " +
+                  std::to_string(rules.signs[k]) + "; it must be 1 or -1");
+
+  const double least =
+      single_precision ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+  for (const auto& [name, value] : {std::pair{"shift", rules.shift},
+                                    {"threshold", rules.threshold},
+                                    {"replacement", rules.replacement}}) {
+    if (value == 0) continue;
+    if (!(value >= least && value <= 1 / least))
+      throw Error(std::string("the pivots' ") + name +
+                  " must be 0, or positive and within the range of the scalar type");
+    if (size > 0 && rules.signs.empty())
+      throw Error(std::string("the pivots' ") + name + " needs their signs");
+  }
+  if ((rules.threshold > 0) != (rules.replacement > 0))
+    throw Error("the pivots' threshold and replacement must be given together");
+}
+
+GeneratedCode generate_factor(const CholeskyPlan& plan, const PivotRules* rules,
+                              const CodegenOptions& options) {
+  check_input(plan.pattern(), options);
+  check_entries("the factor", plan.factor_entries());
+  check_mirrored(*plan.analysis());
+  if (rules != nullptr) check_rules(*rules, plan.size(), options.single_precision);
+  return codegen::factor_solver(*plan.analysis(), rules, options);
+}
+
+}  // namespace
+
+void check_generated_name(const std::string& name) {
+  const auto is_digit = [](char c) { return '0' <= c && c <= '9'; };
+  const auto is_allowed = [&](char c) {
+    return is_digit(c) || c == '_' || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z');
+  };
+  if (name.empty() || is_digit(name.front()) || !std::ranges::all_of(name, is_allowed) ||
+      kKeywords.find(' ' + name + ' ') != std::string_view::npos)
+    throw Error("the name '" + name +
+                "' is not a C identifier: use letters, digits and _, with no digit first, and no "
+                "keyword");
+  if (name == "stddef") throw Error("the name 'stddef' would hide the standard header stddef.h");
+}
+
+GeneratedCode generate_cholesky(const CholeskyPlan& plan, const CodegenOptions& options) {
+  return generate_factor(plan, nullptr, options);
+}
+
+GeneratedCode generate_ldlt(const CholeskyPlan& plan, const CodegenOptions& options,
+                            const PivotRules& rules) {
+  return generate_factor(plan, &rules, options);
+}
+
+GeneratedCode generate_triangular(const TriangularPlan& plan, const CodegenOptions& options) {
+  check_input(plan.pattern(), options);
+  return codegen::triangle_solver(plan, std::nullopt, options);
+}
+
+GeneratedCode generate_sparse_triangular(const TriangularPlan& plan, Indices b_rows,
+                                         const CodegenOptions& options) {
+  check_input(plan.pattern(), options);
+  check_entries("b", static_cast<std::int64_t>(b_rows.size()));
+  std::vector<std::int32_t> rows;
+  copy_indices(b_rows, "b_rows", plan.size(), "rows", rows);
+  const ReachPlan reach = analyze_reach(plan, rows);
+  return codegen::triangle_solver(plan, codegen::SparseSides{rows, reach.rows()}, options);
+}
+
+void GeneratedCode::write(const std::filesystem::path& folder) const {
+  check_generated_name(name);
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) io::fail_to("make the folder", folder.string(), error.value());
+  // The source is the larger, and the likelier to fail; the old pair is then left whole.
+  io::write_file(folder / (name + ".c"), [&](std::ostream& file) { file << source; });
+  io::write_file(folder / (name + ".h"), [&](std::ostream& file) { file << header; });
+}
+
+}  // namespace symplan
