@@ -7,28 +7,34 @@
 namespace symplan::numeric {
 
 using symbolic::kNone;
-using symbolic::Source;
+using symbolic::LowerTriangle;
 
 template <class T>
-TriangleValues<T>::TriangleValues(const symbolic::TriangularAnalysis& analysis)
-    : analysis_(analysis), table_(analysis.pattern.entries() + 1 + analysis.pattern.rows()) {}
+Index TriangleValues<T>::invert_diagonal(const LowerTriangle& triangle) {
+  T* const table = entries().data();
+  for (Index step = 0; step < triangle.order.size; ++step) {
+    T& diagonal = table[triangle.diagonal_source(step)];
+    const T reciprocal = 1 / diagonal;
+    if (reciprocal == 0 || !std::isfinite(reciprocal)) return triangle.order(step);
+    diagonal = reciprocal;
+  }
+  return kNone;
+}
 
 template <class T>
-Index TriangleValues<T>::assign(std::span<const T> values) {
-  T* const table = table_.data();
-  std::copy(values.begin(), values.end(), table);
-  for (const auto [first, again] : analysis_.roles.repeats) table[first] += table[again];
+void TriangleValues<T>::set_unit_diagonal(const LowerTriangle& triangle) {
+  T* const table = entries().data();
+  for (Index step = 0; step < triangle.order.size; ++step)
+    table[triangle.diagonal_source(step)] = 1;
+}
 
-  const symbolic::StepOrder order = analysis_.triangle.order;
-  T* const reciprocals = table + analysis_.triangle.zero + 1;
-  if (analysis_.options.unit_diagonal) {
-    std::fill_n(reciprocals, order.size, 1);
-    return kNone;
-  }
-  for (Index step = 0; step < order.size; ++step) {
-    const T reciprocal = reciprocals[step] = 1 / table[analysis_.roles.diagonals[step]];
-    if (reciprocal == 0 || !std::isfinite(reciprocal)) return order(step);
-  }
+template <class T>
+Index TriangleValues<T>::assign(const symbolic::TriangularAnalysis& analysis,
+                                std::span<const T> values) {
+  std::ranges::copy(values, entries().begin());
+  sum_repeats(analysis.stored.repeats, entries().data());
+  if (!analysis.options.unit_diagonal) return invert_diagonal(analysis.triangle);
+  set_unit_diagonal(analysis.triangle);
   return kNone;
 }
 
@@ -38,22 +44,40 @@ void TriangleValues<T>::assign(const TriangleValues& other) {
 }
 
 template <class T>
-void TriangleValues<T>::solve_by_columns(std::span<const Index> reach, T* dense, T* x) const {
-  const symbolic::Dependents& dependents = analysis_.dependents();
+bool TriangleValues<T>::solve_by_rows(const LowerTriangle& triangle, T* x) const {
+  const symbolic::SortedRows& rows = triangle.rows;
+  const symbolic::StepOrder order = triangle.order;
+  const T* const table = entries().data();
+  bool finite = true;
+  Offset place = 0;
+  for (Index step = 0; step < order.size; ++step) {
+    T rest = x[order(step)];
+    for (; rows.columns()[place] != step; ++place)
+      rest -= table[rows.source(place)] * x[order(rows.columns()[place])];
+    finite &= std::isfinite(x[order(step)] = rest * table[rows.source(place++)]);
+  }
+  return finite;
+}
+
+template <class T>
+bool TriangleValues<T>::solve_by_columns(const symbolic::TriangularAnalysis& analysis,
+                                         std::span<const Index> reach, T* dense, T* x) const {
+  const symbolic::Dependents& dependents = analysis.dependents();
   const Offset* const starts = dependents.rows.starts.data();
   const Index* const rows = dependents.rows.items.data();
-  const Source* const sources = dependents.sources.data();
-  const T* const table = table_.data();
-  const T* const reciprocals = table + analysis_.triangle.zero + 1;
-  const symbolic::StepOrder order = analysis_.triangle.order;
-  const symbolic::StepOrder places{symbolic::count_of(reach), order.is_reversed};
+  const Index* const sources = dependents.sources.data();
+  const T* const table = entries().data();
+  const symbolic::StepOrder places{symbolic::count_of(reach), analysis.triangle.order.is_reversed};
 
+  bool finite = true;
   for (Index step = 0; step < places.size; ++step) {
     const Index column = reach[places(step)];
-    const T known = x[places(step)] = std::exchange(dense[column], 0) * reciprocals[order(column)];
+    const T known = std::exchange(dense[column], 0) * table[dependents.diagonal_sources[column]];
+    finite &= std::isfinite(x[places(step)] = known);
     for (Offset at = starts[column]; at < starts[column + 1]; ++at)
       dense[rows[at]] -= table[sources[at]] * known;
   }
+  return finite;
 }
 
 template <class T>
@@ -62,25 +86,32 @@ Substituter<T>::Substituter(const symbolic::Substitution& plan, int threads, Run
       threads_(threads),
       runner_(runner),
       kernels_(best_kernels<T>()),
-      cells_(plan.sources.size()) {}
+      cells_(plan.sources.size(), Contents::any) {}
 
 template <class T>
 bool Substituter<T>::load(const TriangleValues<T>& values) {
-  const T* const table = values.data();
-  std::ranges::transform(plan_.sources, cells_.data(),
-                         [&](Source source) { return table[source]; });
+  const T* const table = values.entries().data();
+  std::ranges::transform(plan_.sources, cells_.data(), [&](Index source) { return table[source]; });
   return kernels_.all_finite(cells_.data(), std::ssize(plan_.sources));
 }
 
 template <class T>
 bool Substituter<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
+  const bool seems_finite = solve_unchecked(b, x);
+  for (Offset column = 0; plan_.is_cached() && column < x.columns(); ++column)
+    if (!kernels_.all_finite(x.column(column).data(), x.rows())) return false;
+  return seems_finite;
+}
+
+template <class T>
+bool Substituter<T>::solve_unchecked(MatrixView<const T> b, MatrixView<T> x) const {
   // A task's cells are still in cache for the next column.
   std::atomic<bool> finite = true;
   const auto run_task = [&](Index task, int /*worker*/) {
     for (Offset column = 0; column < b.columns(); ++column)
       if (!kernels_.substitute(plan_, task, cells_.data(), b.column(column).data(),
                                x.column(column).data()))
-        finite = false;
+        finite.store(false, std::memory_order_relaxed);
   };
   const Schedule& schedule = plan_.schedule;
   if (schedule.size() == 1) {
@@ -91,8 +122,6 @@ bool Substituter<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
                run_task});
     });
   }
-  for (Offset column = 0; plan_.is_cached() && column < x.columns(); ++column)
-    if (!kernels_.all_finite(x.column(column).data(), x.rows())) return false;
   return finite;
 }
 

@@ -1,6 +1,7 @@
 // A triangle's numbers, and the solves that use them.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "numeric/buffer.hpp"
@@ -11,24 +12,39 @@
 
 namespace symplan::numeric {
 
-/// The table that a symbolic::Source points into.
+template <class T>
+void sum_repeats(std::span<const symbolic::Repeat> repeats, T* entries) {
+  for (const auto [first, again] : repeats) entries[first] += entries[again];
+}
+
+/// The values that a triangle's sources name, with reciprocals on the diagonal.
 template <class T>
 class TriangleValues {
  public:
-  explicit TriangleValues(const symbolic::TriangularAnalysis& analysis);
+  explicit TriangleValues(Offset entries) : table_(kExtra + entries, Contents::any) {
+    std::fill_n(table_.data(), kExtra, 0);
+  }
 
-  /// Sums repeats and inverts the diagonal. Returns the first unknown whose diagonal has no finite
-  /// reciprocal other than 0, else kNone.
-  Index assign(std::span<const T> values);
+  /// To be filled, and then given one of the two diagonals below.
+  std::span<T> entries() const { return table_.span().subspan(kExtra); }
+  /// Returns the first unknown whose diagonal has no finite reciprocal other than 0, else kNone.
+  Index invert_diagonal(const symbolic::LowerTriangle& triangle);
+  void set_unit_diagonal(const symbolic::LowerTriangle& triangle);
+
+  /// All of that, from the caller's values.
+  Index assign(const symbolic::TriangularAnalysis& analysis, std::span<const T> values);
   void assign(const TriangleValues& other);
 
-  const T* data() const { return table_.data(); }
-
-  /// Solves column by column, for the unknowns of a reach. `dense` holds b, and is left as zeros.
-  void solve_by_columns(std::span<const Index> reach, T* dense, T* x) const;
+  /// In place. Returns whether x is finite.
+  bool solve_by_rows(const symbolic::LowerTriangle& triangle, T* x) const;
+  /// For the unknowns of a reach. `dense` holds b, and is left as zeros. Returns the same.
+  bool solve_by_columns(const symbolic::TriangularAnalysis& analysis, std::span<const Index> reach,
+                        T* dense, T* x) const;
 
  private:
-  const symbolic::TriangularAnalysis& analysis_;
+  // Places before the entries, for padding and for a diagonal that is not stored.
+  static constexpr Offset kExtra = -symbolic::kPadding;
+
   Buffer<T> table_;
 };
 
@@ -43,6 +59,8 @@ class Substituter {
 
   /// Returns whether x is finite. b and x may be the same array.
   bool solve(MatrixView<const T> b, MatrixView<T> x) const;
+  /// The same, but may return true for any x. A later solve would pass on what is not finite.
+  bool solve_unchecked(MatrixView<const T> b, MatrixView<T> x) const;
 
  private:
   const symbolic::Substitution& plan_;

@@ -135,9 +135,8 @@ void check_finite(MatrixView<const T> b) {
 
 // The first loop has no branch, so that it runs in vectors.
 void copy_indices(Indices indices, const char* name, std::int32_t bound, const char* of_what,
-                  std::vector<std::int32_t>& copy) {
+                  std::int32_t* copy) {
   const auto fault = [&](std::int64_t index) { return index | (bound - 1 - (index & INT64_MAX)); };
-  copy.resize(indices.size());
   std::int64_t faults = 0;
   for (std::size_t at = 0; at < indices.size(); ++at) {
     copy[at] = static_cast<std::int32_t>(indices[at]);

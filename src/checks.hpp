@@ -56,7 +56,14 @@ void check_finite(MatrixView<const T> b);
 
 /// Copies the array `name`, whose entries must count from 0 and be below `bound`.
 void copy_indices(Indices indices, const char* name, std::int32_t bound, const char* of_what,
-                  std::vector<std::int32_t>& copy);
+                  std::int32_t* copy);
+
+template <class Allocator>
+void copy_indices(Indices indices, const char* name, std::int32_t bound, const char* of_what,
+                  std::vector<std::int32_t, Allocator>& copy) {
+  copy.resize(indices.size());
+  copy_indices(indices, name, bound, of_what, copy.data());
+}
 
 /// A sparse b has `count` values, which lie apart from x.
 template <class T>

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <string>
-#include <vector>
 
 #include <symplan/error.hpp>
 
 #include "src/checks.hpp"
+#include "symbolic/memory.hpp"
 
 namespace symplan {
 
 struct Pattern::Arrays {
   bool by_rows;
   std::int32_t rows, columns;
-  std::vector<std::int32_t> starts, indices;
+  symbolic::Array<std::int32_t> starts, indices;
 
   bool operator==(const Arrays&) const = default;
 };
@@ -31,7 +31,8 @@ std::int32_t checked_count(std::int64_t count, const std::string& what) {
   return static_cast<std::int32_t>(count);
 }
 
-std::vector<std::int32_t> checked_starts(Indices starts, std::size_t lines, std::int32_t entries) {
+symbolic::Array<std::int32_t> checked_starts(Indices starts, std::size_t lines,
+                                             std::int32_t entries) {
   if (starts.size() != lines + 1)
     throw Error("wrong size: starts has " + to_string(starts.size()) + " entries, but needs " +
                 to_string(lines + 1));
@@ -39,7 +40,7 @@ std::vector<std::int32_t> checked_starts(Indices starts, std::size_t lines, std:
     return Error("starts[" + to_string(at) + "] = " + to_string(starts[at]) + why);
   };
   if (starts[0] != 0) throw fault(0, ", but must be 0");
-  std::vector<std::int32_t> copy(starts.size());
+  symbolic::Array<std::int32_t> copy(starts.size());
   for (std::size_t at = 1; at <= lines; ++at) {
     const std::int64_t start = starts[at];
     if (start < copy[at - 1]) throw fault(at, " decreases from " + to_string(copy[at - 1]));
@@ -60,8 +61,9 @@ Pattern::Pattern(bool by_rows, std::int64_t rows, std::int64_t columns, Indices 
   const std::int32_t height = checked_count(rows, "rows");
   const std::int32_t width = checked_count(columns, "columns");
   const std::int32_t entries = checked_count(std::ssize(indices), "entries");
-  std::vector<std::int32_t> start_copy = checked_starts(starts, by_rows ? height : width, entries);
-  std::vector<std::int32_t> index_copy;
+  symbolic::Array<std::int32_t> start_copy =
+      checked_starts(starts, by_rows ? height : width, entries);
+  symbolic::Array<std::int32_t> index_copy;
   copy_indices(indices, "indices", by_rows ? width : height, by_rows ? "columns" : "rows",
                index_copy);
   arrays_ = std::make_shared<const Arrays>(

@@ -42,7 +42,7 @@ TriangularPlan::TriangularPlan(std::shared_ptr<const symbolic::TriangularAnalysi
 const Pattern& TriangularPlan::pattern() const { return analysis_->pattern; }
 std::int32_t TriangularPlan::size() const { return analysis_->triangle.order.size; }
 Triangle TriangularPlan::triangle() const { return analysis_->options.triangle; }
-std::int64_t TriangularPlan::ignored_entries() const { return analysis_->roles.ignored; }
+std::int64_t TriangularPlan::ignored_entries() const { return analysis_->count_ignored(); }
 
 Dag TriangularPlan::dag() const {
   const symbolic::Lists<symbolic::Index>& rows = analysis_->dependents().rows;

@@ -22,17 +22,17 @@ struct TriangularSolver<T>::State {
       : plan(plan),
         analysis(*plan.analysis()),
         options(options),
-        values(analysis),
+        values(analysis.pattern.entries()),
         solver(analysis.substitution, options.threads) {
     check_threads(options.threads);
   }
 
   Status set_values(std::span<const T> given) {
     reaches.note_new_values();
-    const Index singular = values.assign(given);
+    const Index singular = values.assign(analysis, given);
     if (singular == kNone && solver.load(values)) return {};
     // Finite repeats can have a sum that is not.
-    for (const std::span<const T> entries : {given, {values.data(), given.size()}})
+    for (const std::span<const T> entries : {given, std::span<const T>(values.entries())})
       if (const Status cause = find_not_finite(analysis.pattern, analysis.options, entries); !cause)
         return cause;
     return {StatusCode::zero_diagonal, singular, singular};
@@ -46,7 +46,7 @@ struct TriangularSolver<T>::State {
   struct SparseScratch {
     std::vector<Index> b_rows;
     symbolic::ReachFinder finder;
-    std::vector<T> dense;  // all zeros between calls
+    symbolic::Array<T> dense;  // all zeros between calls
   };
 
   TriangularPlan plan;
@@ -67,9 +67,10 @@ TriangularSolver<T>::TriangularSolver(const TriangularPlan& plan, ExecutorOption
 template <Scalar T>
 TriangularSolver<T>::TriangularSolver(const TriangularSolver& other)
     : TriangularSolver(other.plan(), other.state().options) {
+  state_->outcome = other.state_->outcome;
+  if (!state_->outcome) return;
   state_->values.assign(other.state_->values);
   state_->solver.load(state_->values);
-  state_->outcome = other.state_->outcome;
 }
 
 template <Scalar T>
@@ -141,8 +142,31 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
   std::fill(x_values.begin(), x_values.end(), 0);
   for (std::size_t k = 0; k < b_values.size(); ++k) x_values[pruned.b_places[k]] += b_values[k];
   const MatrixView<T> x = one_column(x_values);
-  if (state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads)
-          .solve(x, x))
+  if (pruned.few
+          ? state_->values.solve_by_rows(*pruned.few, x_values.data())
+          : state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads)
+                .solve(x, x))
+    return;
+  check_sparse_finite(b_values);
+  throw_overflow();
+}
+
+template <Scalar T>
+void TriangularSolver<T>::solve_sparse(Indices b_rows, std::span<const T> b_values,
+                                       SparseVector<T>& x) const {
+  state().require_values();
+  auto scratch = state_->sparse_scratch.borrow();
+  copy_indices(b_rows, "b_rows", plan().size(), "rows", scratch->b_rows);
+  check_sparse_values<T>(b_values, b_rows.size(), x.values);
+  scratch->dense.resize(plan().size());
+
+  const auto reach = scratch->finder.find(state_->analysis.dependents(), scratch->b_rows);
+  x.rows.assign(reach.begin(), reach.end());
+  x.values.resize(reach.size());
+  for (std::size_t k = 0; k < b_values.size(); ++k)
+    scratch->dense[scratch->b_rows[k]] += b_values[k];
+  if (state_->values.solve_by_columns(state_->analysis, reach, scratch->dense.data(),
+                                      x.values.data()))
     return;
   check_sparse_finite(b_values);
   throw_overflow();
@@ -151,20 +175,9 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
 template <Scalar T>
 SparseVector<T> TriangularSolver<T>::solve_sparse(Indices b_rows,
                                                   std::span<const T> b_values) const {
-  state().require_values();
-  auto scratch = state_->sparse_scratch.borrow();
-  copy_indices(b_rows, "b_rows", plan().size(), "rows", scratch->b_rows);
-  check_sparse_values<T>(b_values, b_rows.size(), {});
-  scratch->dense.resize(plan().size());
-
-  const auto reach = scratch->finder.find(state_->analysis.dependents(), scratch->b_rows);
-  SparseVector<T> x{{reach.begin(), reach.end()}, std::vector<T>(reach.size())};
-  for (std::size_t k = 0; k < b_values.size(); ++k)
-    scratch->dense[scratch->b_rows[k]] += b_values[k];
-  state_->values.solve_by_columns(reach, scratch->dense.data(), x.values.data());
-  if (state_->kernels.all_finite(x.values.data(), std::ssize(x.values))) return x;
-  check_sparse_finite(b_values);
-  throw_overflow();
+  SparseVector<T> x;
+  solve_sparse(b_rows, b_values, x);
+  return x;
 }
 
 template class TriangularSolver<double>;

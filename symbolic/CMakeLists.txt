@@ -14,6 +14,7 @@ target_sources(symplan PRIVATE
   schedule.cpp
   solve_maps.cpp
   solve_program.cpp
+  sorted_rows.cpp
   structure.cpp
   supernodes.cpp
   threads.cpp

@@ -38,14 +38,24 @@ HugePageHeap::Block HugePageHeap::take(std::size_t bytes) {
   if (const auto fit = by_size_.lower_bound(bytes); fit != by_size_.end()) {
     const std::span<std::byte> gap = remove(*fit);
     add(gap.data() + bytes, gap.data() + gap.size());
-    return {gap.data(), false};
+    return {gap.data(), bytes};
   }
-  // Pages that are too few to serve must not add to the peak.
-  release_idle_pages(0);
+
+  // Idle pages move into the new mapping, where they cost no fault and add nothing to the peak.
   const std::size_t mapped = round_up(bytes, kHugePage);
   std::byte* const memory = map_huge_pages(mapped);
+  std::size_t used = 0;
+  for (; used < mapped && idle_bytes_ > 0; used += kHugePage) {
+    std::byte* const page = take_idle_pages(kHugePage).data();
+    if (mremap(page, kHugePage, kHugePage, MREMAP_MAYMOVE | MREMAP_FIXED, memory + used) ==
+        MAP_FAILED) {
+      munmap(page, kHugePage);
+      munmap(memory, mapped);
+      throw std::bad_alloc();
+    }
+  }
   if (mapped > bytes) put_back(memory + bytes, mapped - bytes);
-  return {memory, true};
+  return {memory, std::min(used, bytes)};
 }
 
 void HugePageHeap::put_back(std::byte* memory, std::size_t bytes) noexcept {
@@ -73,15 +83,21 @@ std::span<std::byte> HugePageHeap::remove(Gap& gap) {
   return {gap.begin(), gap.bytes};
 }
 
-// The largest gaps go first.
+// From the largest gap that has any.
+std::span<std::byte> HugePageHeap::take_idle_pages(std::size_t most_bytes) {
+  Gap& gap = *std::find_if(by_size_.rbegin(), by_size_.rend(),
+                           [](Gap& other) { return !other.whole_pages().empty(); });
+  const std::span<std::byte> whole = gap.whole_pages(), all = remove(gap);
+  const std::span<std::byte> pages = whole.last(std::min(whole.size(), most_bytes));
+  add(all.data(), pages.data());
+  add(pages.data() + pages.size(), all.data() + all.size());
+  return pages;
+}
+
 void HugePageHeap::release_idle_pages(std::size_t kept) {
   while (idle_bytes_ > kept) {
-    Gap& gap = *std::find_if(by_size_.rbegin(), by_size_.rend(),
-                             [](Gap& other) { return !other.whole_pages().empty(); });
-    const std::span<std::byte> pages = gap.whole_pages(), all = remove(gap);
+    const std::span<std::byte> pages = take_idle_pages(round_up(idle_bytes_ - kept, kHugePage));
     munmap(pages.data(), pages.size());
-    add(all.data(), pages.data());
-    add(pages.data() + pages.size(), all.data() + all.size());
   }
 }
 

@@ -19,7 +19,7 @@ class HugePageHeap {
 
   struct Block {
     std::byte* memory;
-    bool is_fresh;  // and so all zeros
+    std::size_t used_bytes;  // all after these are still zeros
   };
 
   Block take(std::size_t bytes);
@@ -56,6 +56,7 @@ class HugePageHeap {
 
   void add(std::byte* begin, std::byte* end);
   std::span<std::byte> remove(Gap& gap);
+  std::span<std::byte> take_idle_pages(std::size_t most_bytes);
   void release_idle_pages(std::size_t kept);
 
   Gaps<&Gap::by_address, AddressOf> by_address_;

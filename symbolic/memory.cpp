@@ -50,11 +50,11 @@ HugePageHeap::Block take_from_heap(std::size_t bytes) {
 }  // namespace
 
 void* take_block(std::size_t bytes, Contents contents) {
-  const auto [memory, is_fresh] =
+  const auto [memory, used_bytes] =
       is_on_heap(bytes)
           ? take_from_heap(bytes)
-          : HugePageHeap::Block{static_cast<std::byte*>(operator new(bytes, kAlignment)), false};
-  if (contents == Contents::zeros && !is_fresh) std::memset(memory, 0, bytes);
+          : HugePageHeap::Block{static_cast<std::byte*>(operator new(bytes, kAlignment)), bytes};
+  if (contents == Contents::zeros) std::memset(memory, 0, used_bytes);
   return memory;
 }
 

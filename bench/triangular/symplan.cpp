@@ -34,7 +34,7 @@ void time_reach(TriangularRace& race, const Solver& solver, const SparseProblem&
 void time_one_call(TriangularRace& race, const Solver& solver, const SparseProblem& problem) {
   SparseVector<double> x;
   race.time_sparse(
-      "one call", problem, [&] { x = solver.solve_sparse(problem.b_rows, problem.b_values); },
+      "one call", problem, [&] { solver.solve_sparse(problem.b_rows, problem.b_values, x); },
       [&] { return x; });
 }
 

@@ -33,15 +33,19 @@ struct TriangleRows {
   }
 };
 
-/// Row j without its diagonal, times a dense vector. Separate sums keep the additions from waiting.
+/// Row j without its diagonal, times a dense vector that is zero before `least`. Separate sums keep
+/// the additions from waiting.
 template <class T>
-T row_times(TriangleRows<T> l, symbolic::Index j, const T* dense) {
+T row_times(TriangleRows<T> l, symbolic::Index j, const T* dense, symbolic::Index least) {
   constexpr int kSums = 4;
   T sums[kSums] = {};
-  auto jk = l.first(j);
-  for (; jk + kSums <= l.last(j); jk += kSums)
-    for (int k = 0; k < kSums; ++k) sums[k] += l.values[jk + k] * dense[l.columns[jk + k]];
-  for (; jk < l.last(j); ++jk) sums[0] += l.values[jk] * dense[l.columns[jk]];
+  const auto first = l.first(j);
+  auto end = l.last(j);
+  for (; end - first >= kSums; end -= kSums) {
+    if (l.columns[end - 1] < least) return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (int k = 1; k <= kSums; ++k) sums[k - 1] += l.values[end - k] * dense[l.columns[end - k]];
+  }
+  for (; end > first; --end) sums[0] += l.values[end - 1] * dense[l.columns[end - 1]];
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
@@ -58,7 +62,7 @@ void incomplete_cholesky_row(symbolic::Index i, TriangleRows<T> l, T* u_transpos
       for (auto ik = l.first(i); ik < ij; ++ik)
         entry -= l.entry(j, l.columns[ik]) * u_transposed[ik];
     else
-      entry -= row_times(l, j, dense);
+      entry -= row_times(l, j, dense, l.columns[l.first(i)]);
     dense[j] = u_transposed[ij] = entry;
     l.values[ij] = entry / u_transposed[l.last(j)];
     pivot -= l.values[ij] * entry;

@@ -20,7 +20,7 @@ class Approximation {
   /// b and x have the right size, and are the same or apart. Throws if either is not finite.
   virtual void solve(std::span<const T> b, std::span<T> x) const = 0;
 
-  Input input;
+  Input<T> input;
 };
 
 }  // namespace symplan::iterative

@@ -21,15 +21,15 @@ class InverseBlocks final : public Approximation<T> {
   InverseBlocks(const Pattern& pattern, BlockJacobiOptions options)
       : Approximation<T>(pattern, options),
         width_(checked_block_size(options.block_size, pattern.rows())),
-        map_(symbolic::block_columns(pattern, options.triangle, width_)),
-        blocks_(map_.sources.size()),
-        inverses_(map_.sources.size()),
+        sources_(this->input.rows().block_columns(width_)),
+        blocks_(sources_.size()),
+        inverses_(sources_.size()),
         failures_(symbolic::divide_up(Offset{pattern.rows()}, width_)),
         chunks_(pattern.rows(), 2.0 + width_, options.threads,
                 symbolic::round_up(symbolic::kChunkRows, width_)) {}
 
-  Status factorize(std::span<const T> values) override {
-    if (Status status = this->input.fill(map_, values, blocks_.data()); !status) return status;
+  Status factorize(std::span<const T> /*values*/) override {
+    this->input.gather(sources_, blocks_.data());
     for_each_block([&](Range rows) {
       const Index failed = numeric::invert(block_of(blocks_, rows), block_of(inverses_, rows));
       failures_[rows.begin / width_] = failed == kNone ? kNone : rows.begin + failed;
@@ -76,7 +76,7 @@ class InverseBlocks final : public Approximation<T> {
   }
 
   Index width_;
-  symbolic::ValueMap map_;
+  symbolic::Array<Index> sources_;
   numeric::Buffer<T> blocks_, inverses_;
   std::vector<Index> failures_;  // of each block
   numeric::Chunks chunks_;

@@ -18,8 +18,8 @@ class GaussSeidelPair final : public TriangularPair<T> {
   GaussSeidelPair(const Pattern& pattern, SweepOptions options)
       : TriangularPair<T>(pattern, options, /*symmetric=*/false) {}
 
-  Status factorize(std::span<const T> values) override {
-    if (Status status = this->load(values); !status) return status;
+  Status factorize(std::span<const T> /*values*/) override {
+    if (Status status = this->load(); !status) return status;
     this->eliminate([l = this->l(), u = this->u()](Index row, T* /*dense*/) {
       numeric::gauss_seidel_row(row, l, u);
     });
@@ -33,8 +33,8 @@ class LuPair final : public TriangularPair<T> {
   LuPair(const Pattern& pattern, SweepOptions options)
       : TriangularPair<T>(pattern, options, /*symmetric=*/false) {}
 
-  Status factorize(std::span<const T> values) override {
-    if (Status status = this->load(values); !status) return status;
+  Status factorize(std::span<const T> /*values*/) override {
+    if (Status status = this->load(); !status) return status;
     this->eliminate([l = this->l(), u = this->u()](Index row, T* dense) {
       numeric::incomplete_lu_row(row, l, u, dense);
     });
@@ -58,10 +58,10 @@ class CholeskyPair final : public TriangularPair<T> {
   Status factorize(std::span<const T> values) override {
     shift_ = 0;
     Status status = find_not_symmetric(this->input.pattern(), mirrors_, values);
-    if (status) status = attempt(values);
+    if (status) status = attempt();
     while (status.code() == StatusCode::breakdown && shift_ < kLastShift) {
       shift_ = std::max(2 * shift_, kFirstShift);
-      status = attempt(values);
+      status = attempt();
     }
     return status ? this->finish() : status;
   }
@@ -71,8 +71,8 @@ class CholeskyPair final : public TriangularPair<T> {
   // This makes any positive definite matrix, scaled to a unit diagonal, diagonally dominant.
   static constexpr T kLastShift = 0x1p31;
 
-  Status attempt(std::span<const T> values) {
-    Status status = this->load(values);
+  Status attempt() {
+    Status status = this->load();
     if (status)
       status = this->find_fault(StatusCode::not_positive_definite,
                                 [&](Index row) { return this->diagonal(row) < 0; });

@@ -8,10 +8,10 @@
 #include <symplan/error.hpp>
 #include <symplan/sparse_matrix.hpp>
 
-#include "numeric/kernels.hpp"
+#include "numeric/triangular.hpp"
 #include "src/checks.hpp"
 #include "src/value_faults.hpp"
-#include "symbolic/iterative/sorted_rows.hpp"
+#include "symbolic/iterative/matrix_rows.hpp"
 
 namespace symplan::iterative {
 
@@ -36,28 +36,43 @@ void check_finite_x(std::span<const T> x) {
 }
 
 /// A checked pattern, and how the last attempt to give it values ended.
+template <class T>
 class Input {
  public:
   Input(const Pattern& pattern, Triangle triangle, int threads)
-      : pattern_(pattern), triangle_(triangle) {
-    check_square_input(pattern, {.triangle = triangle, .threads = threads});
-  }
+      : pattern_(checked(pattern, {.triangle = triangle, .threads = threads})),
+        triangle_(triangle),
+        rows_(pattern, triangle),
+        summed_(rows_.repeats().empty() ? 0 : pattern.entries()) {}
 
   const Pattern& pattern() const { return pattern_; }
+  const symbolic::MatrixRows& rows() const { return rows_; }
   Index size() const { return pattern_.rows(); }
 
-  /// Checks the values, and then records the Status of use().
-  template <class T, class Use>
+  /// Checks the values, and then records the Status of use(), which may call gather().
+  template <class Use>
   Status accept(std::span<const T> values, const Use& use) {
     // Whatever goes wrong, the previous matrix must not pass for this one.
     outcome_.reset();
     check_size("values", std::ssize(values), pattern_.entries());
-    const Status status =
-        all_finite(values) ? Status() : find_not_finite(pattern_, {triangle_}, values);
+    Status status = find_fault(values);
+    values_ = values.data();
+    if (status && !rows_.repeats().empty()) {
+      std::ranges::copy(values, summed_.data());
+      values_ = summed_.data();
+      numeric::sum_repeats(rows_.repeats(), summed_.data());
+      status = find_fault(summed_.span());
+    }
     return outcome_.emplace(status ? use() : status);
   }
 
-  template <class T>
+  /// Zero for kNone.
+  T value(Index source) const { return source == kNone ? 0 : values_[source]; }
+
+  void gather(std::span<const Index> sources, T* places) const {
+    std::ranges::transform(sources, places, [&](Index source) { return value(source); });
+  }
+
   std::span<const T> values_of(const SparseMatrix<T>& matrix) {
     outcome_.reset();
     check_same_pattern(matrix.pattern(), pattern_);
@@ -70,24 +85,21 @@ class Input {
     if (!*outcome_) throw Error(std::string(verb) + " has not succeeded: " + outcome_->message());
   }
 
-  /// Fails if a sum of repeats overflows.
-  template <class T>
-  Status fill(const symbolic::ValueMap& map, std::span<const T> values, T* places) const {
-    for (std::size_t place = 0; place < map.sources.size(); ++place)
-      places[place] = map.sources[place] == kNone ? 0 : values[map.sources[place]];
-    for (const auto [place, entry] : map.repeats)
-      if (!std::isfinite(places[place] += values[entry])) return not_finite_at(entry);
-    return {};
+ private:
+  static const Pattern& checked(const Pattern& pattern, const AnalysisOptions& options) {
+    check_square_input(pattern, options);
+    return pattern;
   }
 
- private:
-  Status not_finite_at(Index entry) const {
-    const auto [row, column] = pattern_.position(entry);
-    return {StatusCode::not_finite, row, column};
+  Status find_fault(std::span<const T> values) const {
+    return all_finite(values) ? Status() : find_not_finite(pattern_, {triangle_}, values);
   }
 
   Pattern pattern_;
   Triangle triangle_;
+  symbolic::MatrixRows rows_;
+  numeric::Buffer<T> summed_;  // only if there are repeats
+  const T* values_ = nullptr;
   std::optional<Status> outcome_;
 };
 

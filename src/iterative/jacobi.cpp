@@ -14,8 +14,7 @@ class JacobiSweeps final : public Approximation<T> {
   JacobiSweeps(const Pattern& pattern, JacobiOptions options)
       : Approximation<T>(pattern, options),
         options_(options),
-        diagonal_(symbolic::sorted_rows(pattern, options.triangle, {.lower = false, .upper = false})
-                      .values),
+        diagonal_(this->input.rows().diagonal()),
         factors_(pattern.rows()),
         chunks_(pattern.rows(), 1.5, options.threads) {
     if (!(options.weight > 0 && std::isfinite(options.weight)))
@@ -28,8 +27,7 @@ class JacobiSweeps final : public Approximation<T> {
   }
 
   Status factorize(std::span<const T> values) override {
-    if (Status status = this->input.fill(diagonal_, values, factors_.data()); !status)
-      return status;
+    this->input.gather(diagonal_, factors_.data());
     for (Index row = 0; row < this->input.size(); ++row) {
       if (factors_[row] == 0) return {StatusCode::zero_diagonal, row, row};
       factors_[row] = static_cast<T>(options_.weight) / factors_[row];
@@ -69,8 +67,8 @@ class JacobiSweeps final : public Approximation<T> {
   }
 
   JacobiOptions options_;
-  symbolic::ValueMap diagonal_;
-  std::vector<T> factors_;  // weight / a_ii
+  symbolic::Array<Index> diagonal_;
+  symbolic::Array<T> factors_;  // weight / a_ii
   numeric::Chunks chunks_;
   std::optional<MatrixProduct<T>> product_;  // for the sweeps after the first
   mutable numeric::ScratchPool<T> scratch_;

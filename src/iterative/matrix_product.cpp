@@ -10,12 +10,12 @@ template <Scalar T>
 struct MatrixProduct<T>::State {
   State(const Pattern& pattern, ProductOptions options)
       : input(pattern, options.triangle, options.threads),
-        slices(symbolic::slices_of(symbolic::sorted_rows(pattern, options.triangle))),
-        values(slices.values.sources.size()),
+        slices(symbolic::slices_of(input.rows().whole())),
+        values(slices.sources.size(), numeric::Contents::any),
         chunks(input.size(), 1 + static_cast<double>(values.size()) / std::max(input.size(), 1),
                options.threads) {}
 
-  iterative::Input input;
+  iterative::Input<T> input;
   symbolic::Slices slices;
   numeric::Buffer<T> values;
   numeric::Chunks chunks;
@@ -52,8 +52,10 @@ std::int32_t MatrixProduct<T>::size() const {
 template <Scalar T>
 Status MatrixProduct<T>::set_values(std::span<const T> values) {
   State& self = state();
-  return self.input.accept(
-      values, [&] { return self.input.fill(self.slices.values, values, self.values.data()); });
+  return self.input.accept(values, [&] {
+    self.input.gather(self.slices.sources, self.values.data());
+    return Status();
+  });
 }
 
 template <Scalar T>

@@ -1,12 +1,11 @@
 // What the preconditioners of the form M = L U have in common. L has a unit diagonal.
 #pragma once
 
-#include <symplan/triangular_solver.hpp>
-
 #include "numeric/iterative/chunks.hpp"
 #include "numeric/iterative/incomplete_rows.hpp"
 #include "src/iterative/approximation.hpp"
 #include "symbolic/iterative/sweep_order.hpp"
+#include "symbolic/iterative/sweeps.hpp"
 
 namespace symplan::iterative {
 
@@ -14,61 +13,40 @@ template <class T>
 class TriangularPair : public Approximation<T> {
  public:
   void solve(std::span<const T> b, std::span<T> x) const final {
-    if (order_.empty()) return substitute(b, x);
-    check_finite_b(b);
-    scratch_.lend(b.size(), [&](std::span<T> scratch) {
-      const std::span<T> ordered = scratch.first(b.size());
-      chunks_.for_each([&](Range rows) {
-        for (Index row = rows.begin; row < rows.end; ++row) ordered[row] = b[order_[row]];
-      });
-      substitute(ordered, ordered);
-      chunks_.for_each([&](Range rows) {
-        for (Index row = rows.begin; row < rows.end; ++row) x[row] = ordered[number_[row]];
-      });
-    });
+    // A b that is not finite always spoils x, so it is sought beforehand only if it would be lost.
+    if (b.data() == x.data()) check_finite_b(b);
+    if (plan_.order.empty() ? substitute(b, x) : substitute_in_order(b, x)) return;
+    if (b.data() != x.data()) check_finite_b(b);
+    throw_overflow();
   }
 
  protected:
-  /// If `symmetric`, U is stored transposed on L's pattern, and upper_rows() are L's.
   TriangularPair(const Pattern& pattern, SweepOptions options, bool symmetric)
       : Approximation<T>(pattern, options),
         threads_(options.threads),
-        order_(symbolic::sweep_order(pattern, options.triangle, options.ordering)),
-        number_(symbolic::inverse_of(order_)),
-        lower_(symbolic::sorted_rows(
-            pattern,
-            symmetric && options.triangle == Triangle::both ? Triangle::lower : options.triangle,
-            {.upper = false}, order_)),
-        upper_(symmetric ? std::nullopt
-                         : std::optional(symbolic::sorted_rows(pattern, options.triangle,
-                                                               {.lower = false}, order_))),
-        l_values_(lower_.columns.items.size()),
-        u_values_(upper_rows().columns.items.size()),
+        plan_(symbolic::plan_sweeps(
+            this->input.rows(), symbolic::sweep_order(pattern, options.triangle, options.ordering),
+            symmetric, threads_)),
+        l_values_(plan_.lower.columns().size()),
+        u_values_(plan_.upper.columns().size()),
         diagonal_(pattern.rows()),
-        tasks_(symbolic::elimination_schedule(lower_, threads_)),
-        runner_scratch_(numeric::runner_scratch_bytes(tasks_.schedule)),
-        forward_(analyze_triangular(
-                     pattern_of(lower_),
-                     {.triangle = Triangle::lower, .threads = threads_, .unit_diagonal = true}),
-                 {threads_}),
-        backward_(analyze_triangular(symmetric ? forward_.plan().pattern() : pattern_of(*upper_),
-                                     {.triangle = symmetric ? Triangle::lower : Triangle::upper,
-                                      .threads = threads_,
-                                      .transposed = symmetric}),
-                  {threads_}),
+        runner_scratch_(numeric::runner_scratch_bytes(plan_.elimination.schedule)),
+        forward_(plan_.forward.substitution, threads_),
+        backward_(plan_.backward.substitution, threads_),
         chunks_(pattern.rows(), 3, threads_) {}
 
-  numeric::TriangleRows<T> l() const { return view_of(lower_, l_values_); }
-  numeric::TriangleRows<T> u() const { return view_of(upper_rows(), u_values_); }
-  T pivot(Index row) const { return u_values_.data()[upper_ ? u().first(row) : u().last(row)]; }
+  numeric::TriangleRows<T> l() const { return view_of(plan_.lower, l_values_); }
+  numeric::TriangleRows<T> u() const { return view_of(plan_.upper, u_values_); }
+  T pivot(Index row) const {
+    return u().values[plan_.is_symmetric ? u().last(row) : u().first(row)];
+  }
   /// A's own, as of the last load().
   T diagonal(Index row) const { return diagonal_[row]; }
 
   /// Copies A's entries to the places of L and U. Fails on a zero diagonal.
-  Status load(std::span<const T> values) {
-    Status status = this->input.fill(upper_rows().values, values, u_values_.data());
-    if (status && upper_) status = this->input.fill(lower_.values, values, l_values_.data());
-    if (!status) return status;
+  Status load() {
+    gather(plan_.upper, u().values);
+    if (!plan_.is_symmetric) gather(plan_.lower, l().values);
     for (Index row = 0; row < this->input.size(); ++row) diagonal_[row] = pivot(row);
     return find_fault(StatusCode::zero_diagonal, [&](Index row) { return diagonal(row) == 0; });
   }
@@ -76,13 +54,14 @@ class TriangularPair : public Approximation<T> {
   /// Calls compute(row, dense) once the rows that it needs are done. `dense` is the worker's own.
   template <class Compute>
   void eliminate(const Compute& compute) {
-    const int workers = numeric::workers_for(tasks_.schedule, threads_);
+    const int workers = numeric::workers_for(plan_.elimination.schedule, threads_);
     const std::size_t size = this->input.size();
     dense_rows_.ensure(workers * size);
     const auto body = [&](Index task, int worker) {
-      for (const Index row : tasks_.rows[task]) compute(row, dense_rows_.data() + worker * size);
+      for (const Index row : plan_.elimination.blocks[task])
+        compute(row, dense_rows_.data() + worker * size);
     };
-    numeric::run({tasks_.schedule, workers, runner_scratch_.span(), body});
+    numeric::run({plan_.elimination.schedule, workers, runner_scratch_.span(), body});
   }
 
   /// The first row in the plan's order that is faulty.
@@ -95,45 +74,68 @@ class TriangularPair : public Approximation<T> {
 
   /// Hands L and U to their solvers, which refuse any entry that has overflowed.
   Status finish() {
-    Status status = forward_.set_values(l_values_.span());
-    if (status) status = backward_.set_values(u_values_.span());
-    return status ? status
-                  : fault_at(StatusCode::breakdown, std::min(status.row(), status.column()));
+    l_values_.set_unit_diagonal(plan_.forward.triangle);
+    if (const Index row = u_values_.invert_diagonal(plan_.backward.triangle); row != kNone)
+      return fault_at(StatusCode::breakdown, row);
+    if (!forward_.load(l_values_)) return overflow_in(l());
+    return backward_.load(u_values_) ? Status() : overflow_in(u());
   }
 
  private:
-  static Pattern pattern_of(const symbolic::SortedRows& rows) {
-    const symbolic::Lists<Index>& columns = rows.columns;
-    return Pattern::csr(columns.size(), columns.size(), columns.starts, columns.items);
-  }
-
   static numeric::TriangleRows<T> view_of(const symbolic::SortedRows& rows,
-                                          const numeric::Buffer<T>& values) {
-    return {rows.columns.starts.data(), rows.columns.items.data(), values.data()};
+                                          const numeric::TriangleValues<T>& values) {
+    return {rows.starts().data(), rows.columns().data(), values.entries().data()};
   }
 
-  const symbolic::SortedRows& upper_rows() const { return upper_ ? *upper_ : lower_; }
+  void gather(const symbolic::SortedRows& rows, T* places) const {
+    for (Offset place = 0; place < std::ssize(rows.columns()); ++place)
+      places[place] = this->input.value(rows.source(place));
+  }
 
   Status fault_at(StatusCode code, Index row) const {
-    const Index unknown = order_.empty() ? row : order_[row];
+    const Index unknown = plan_.order.empty() ? row : plan_.order[row];
     return {code, unknown, unknown};
   }
 
-  void substitute(std::span<const T> b, std::span<T> x) const {
-    forward_.solve(b, x);
-    backward_.solve(x, x);
+  // Names the pivot by which the first such entry was divided, or will be.
+  Status overflow_in(numeric::TriangleRows<T> rows) const {
+    Index row = 0;
+    for (Offset place = 0;; ++place) {
+      row += static_cast<Index>(place > rows.last(row));
+      if (!std::isfinite(rows.values[place]))
+        return fault_at(StatusCode::breakdown, std::min(row, rows.columns[place]));
+    }
+  }
+
+  // These return whether x is finite.
+  bool substitute(std::span<const T> b, std::span<T> x) const {
+    forward_.solve_unchecked(one_column(b), one_column(x));
+    return backward_.solve(one_column(x), one_column(x));
+  }
+
+  bool substitute_in_order(std::span<const T> b, std::span<T> x) const {
+    bool finite = false;
+    scratch_.lend(b.size(), [&](std::span<T> scratch) {
+      const std::span<T> ordered = scratch.first(b.size());
+      chunks_.for_each([&](Range rows) {
+        for (Index row = rows.begin; row < rows.end; ++row) ordered[row] = b[plan_.order[row]];
+      });
+      finite = substitute(ordered, ordered);
+      if (!finite) return;
+      chunks_.for_each([&](Range rows) {
+        for (Index row = rows.begin; row < rows.end; ++row) x[row] = ordered[plan_.number[row]];
+      });
+    });
+    return finite;
   }
 
   int threads_;
-  std::vector<Index> order_, number_;  // inverse to each other; empty for the caller's order
-  symbolic::SortedRows lower_;
-  std::optional<symbolic::SortedRows> upper_;
-  numeric::Buffer<T> l_values_, u_values_;
-  std::vector<T> diagonal_;
-  symbolic::RowSchedule tasks_;
+  symbolic::Sweeps plan_;
+  numeric::TriangleValues<T> l_values_, u_values_;
+  symbolic::Array<T> diagonal_;
   numeric::Buffer<std::byte> runner_scratch_;
   numeric::Buffer<T> dense_rows_;
-  TriangularSolver<T> forward_, backward_;
+  numeric::Substituter<T> forward_, backward_;
   numeric::Chunks chunks_;
   mutable numeric::ScratchPool<T> scratch_;
 };

@@ -1,5 +1,6 @@
 target_sources(symplan PRIVATE
   slices.cpp
-  sorted_rows.cpp
+  matrix_rows.cpp
   sweep_order.cpp
+  sweeps.cpp
 )

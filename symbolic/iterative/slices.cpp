@@ -12,8 +12,8 @@ std::span<Index> extend(Array<Index>& items, Offset count, Index value) {
 
 class SliceBuilder {
  public:
-  explicit SliceBuilder(const Lists<Index>& columns) : columns_(columns) {
-    origins_.reserve(columns.items.size() + columns.items.size() / 4);
+  explicit SliceBuilder(const SortedRows& rows) : matrix_(rows) {
+    origins_.reserve(rows.columns().size() + rows.columns().size() / 4);
     slices_.indices.reserve(origins_.capacity());
   }
 
@@ -25,16 +25,20 @@ class SliceBuilder {
       if (end - first == kSliceRows && try_band(first)) continue;
       for (Index row = first; row < end; ++row) rest.push_back(row);
     }
-    std::stable_sort(rest.begin(), rest.end(),
-                     [&](Index a, Index b) { return columns_.length(a) < columns_.length(b); });
+    Index longest = 0;
+    for (const Index row : rest) longest = std::max(longest, matrix_.length(row));
+    rest = collect_lists<Index>(longest + 1, [&](auto emit) {
+             for (const Index row : rest) emit(matrix_.length(row), row);
+           }).items;
     for (Index first = 0; first < count_of(rest); first += kSliceRows)
       add_mixed(slice(rest, Range{first, std::min(first + kSliceRows, count_of(rest))}));
     slices_.bands.close_list();
     slices_.mixed.close_list();
   }
 
-  Slices finish(const ValueMap& values) {
-    slices_.values = rearranged(values, std::move(origins_));
+  Slices finish() {
+    matrix_.to_sources(origins_);
+    slices_.sources = std::move(origins_);
     return std::move(slices_);
   }
 
@@ -43,20 +47,20 @@ class SliceBuilder {
   bool try_band(Index first) {
     Index longest = first;
     for (Index row = first; row < first + kSliceRows; ++row)
-      if (columns_.length(row) > columns_.length(longest)) longest = row;
-    const std::span<const Index> model = columns_[longest];
+      if (matrix_.length(row) > matrix_.length(longest)) longest = row;
+    const std::span<const Index> model = matrix_[longest];
     const Index lead = longest - first;
     const Offset places = kSliceRows * std::ssize(model);
-    if (model.front() < lead || model.back() - lead > columns_.size() - kSliceRows ||
-        2 * places > 3 * (columns_.starts[first + kSliceRows] - columns_.starts[first]))
+    if (model.front() < lead || model.back() - lead > matrix_.size() - kSliceRows ||
+        2 * places > 3 * (matrix_.starts()[first + kSliceRows] - matrix_.starts()[first]))
       return false;
 
     const std::span<Index> origins = extend(origins_, places, kNone);
     for (Index lane = 0; lane < kSliceRows; ++lane) {
-      Offset at = columns_.starts[first + lane];
-      const Offset end = columns_.starts[first + lane + 1];
+      Offset at = matrix_.starts()[first + lane];
+      const Offset end = matrix_.starts()[first + lane + 1];
       for (Offset step = 0; step < std::ssize(model) && at < end; ++step)
-        if (columns_.items[at] == model[step] - lead + lane)
+        if (matrix_.columns()[at] == model[step] - lead + lane)
           origins[step * kSliceRows + lane] = static_cast<Index>(at++);
       if (at < end) {
         origins_.resize(origins_.size() - places);
@@ -70,22 +74,22 @@ class SliceBuilder {
 
   // The last row is the longest. Padding reads that row's own x.
   void add_mixed(std::span<const Index> rows) {
-    MixedSlice mixed{{}, count_of(rows), columns_.length(rows.back())};
+    MixedSlice mixed{{}, count_of(rows), matrix_.length(rows.back())};
     std::copy(rows.begin(), rows.end(), mixed.rows.begin());
     const Offset places = Offset{mixed.steps} * kSliceRows;
     const std::span<Index> origins = extend(origins_, places, kNone);
     const std::span<Index> indices = extend(slices_.indices, places, rows.back());
     for (Index lane = 0; lane < mixed.row_count; ++lane) {
-      const Extent row{columns_.starts[rows[lane]], columns_.starts[rows[lane] + 1]};
+      const Extent row{matrix_.starts()[rows[lane]], matrix_.starts()[rows[lane] + 1]};
       for (Offset step = 0; step < row.size(); ++step) {
         origins[step * kSliceRows + lane] = static_cast<Index>(row.begin + step);
-        indices[step * kSliceRows + lane] = columns_.items[row.begin + step];
+        indices[step * kSliceRows + lane] = matrix_.columns()[row.begin + step];
       }
     }
     slices_.mixed.items.push_back(mixed);
   }
 
-  const Lists<Index>& columns_;
+  const SortedRows& matrix_;
   Array<Index> origins_;
   Slices slices_;
 };
@@ -93,13 +97,13 @@ class SliceBuilder {
 }  // namespace
 
 Slices slices_of(const SortedRows& rows) {
-  const Index size = rows.columns.size();
-  SliceBuilder builder(rows.columns);
+  const Index size = rows.size();
+  SliceBuilder builder(rows);
   for (Index first = 0, end = 0; first < size; first = end) {
     end = first + std::min(kChunkRows, size - first);
     builder.add_chunk({first, end});
   }
-  return builder.finish(rows.values);
+  return builder.finish();
 }
 
 }  // namespace symplan::symbolic

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
-#include "symbolic/iterative/sorted_rows.hpp"
+#include "symbolic/sorted_rows.hpp"
 
 namespace symplan::symbolic {
 
@@ -34,7 +33,7 @@ struct Slices {
   Lists<BandSlice> bands;   // by chunk
   Lists<MixedSlice> mixed;  // by chunk
   Array<Index> indices;
-  ValueMap values;  // kSliceRows for each step, padded with zeros
+  Array<Index> sources;  // kSliceRows for each step; kNone for padding
 };
 
 Slices slices_of(const SortedRows& rows);

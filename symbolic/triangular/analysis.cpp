@@ -2,14 +2,25 @@
 
 #include <algorithm>
 
+#include "symbolic/graph.hpp"
+#include "symbolic/row_schedule.hpp"
+
 namespace symplan::symbolic {
+namespace {
+
+// Up to here, finding a reach's gathered values would cost more than they save.
+constexpr Offset kFewEntries = 32;
+
+}  // namespace
 
 TriangularAnalysis::TriangularAnalysis(const Pattern& pattern, const AnalysisOptions& options,
                                        double task_cycles)
     : pattern(pattern),
       options(options),
       task_cycles(task_cycles),
-      triangle(lower_triangle_of(pattern, options.triangle, options.transposed, roles)),
+      stored(pattern),
+      triangle(
+          lower_triangle_of(stored.lines, pattern.is_csr(), options.triangle, options.transposed)),
       substitution(plan_substitution(triangle, task_cycles)) {}
 
 const Dependents& TriangularAnalysis::dependents() const {
@@ -19,10 +30,18 @@ const Dependents& TriangularAnalysis::dependents() const {
 
 const Array<Index>& TriangularAnalysis::levels() const {
   std::call_once(levels_made_, [&] {
-    levels_ = levels_of_rows(triangle.needs);
+    levels_ = levels_of_rows(triangle.rows);
     if (triangle.order.is_reversed) std::reverse(levels_.begin(), levels_.end());
   });
   return levels_;
+}
+
+Offset TriangularAnalysis::count_ignored() const {
+  Offset ignored = 0;
+  pattern.for_each_entry([&](Index row, Index column, Index /*entry*/) {
+    ignored += static_cast<Offset>(!is_read(options.triangle, row, column));
+  });
+  return ignored;
 }
 
 // Whatever depends on an unknown that is reached is reached too, so whole columns are taken.
@@ -36,20 +55,24 @@ ReachAnalysis::ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis,
   const auto place_of = finder->places();
   for (const Index row : b_rows) b_places.push_back(place_of[row]);
 
-  LowerTriangle pruned;
-  const StepOrder order = pruned.order = {count_of(rows), whole->triangle.order.is_reversed};
-  pruned.zero = whole->triangle.zero;
-  for (Index step = 0; step < order.size; ++step)
-    pruned.reciprocals.push_back(
-        whole->triangle.reciprocals[whole->triangle.order(rows[order(step)])]);
-  collect_entries(order.size, pruned.needs, pruned.sources, [&](auto emit) {
+  const StepOrder order{count_of(rows), whole->triangle.order.is_reversed};
+  Lists<Index> columns;
+  Array<Index> sources;
+  collect_entries(order.size, columns, sources, [&](auto emit) {
     const Array<Offset>& starts = dependents.rows.starts;
-    for (Index step = 0; step < order.size; ++step)
-      for (Offset at = starts[rows[order(step)]]; at < starts[rows[order(step)] + 1]; ++at)
+    for (Index step = 0; step < order.size; ++step) {
+      const Index unknown = rows[order(step)];
+      emit(step, step, dependents.diagonal_sources[unknown]);
+      for (Offset at = starts[unknown]; at < starts[unknown + 1]; ++at)
         emit(order(place_of[dependents.rows.items[at]]), step, dependents.sources[at]);
+    }
   });
-  entries = std::ssize(pruned.sources) + order.size;
-  substitution = plan_substitution(pruned, whole->task_cycles);
+  entries = std::ssize(sources);
+  LowerTriangle pruned{order, {std::move(columns), std::move(sources)}};
+  if (entries <= kFewEntries)
+    few = std::move(pruned);
+  else
+    substitution = plan_substitution(pruned, whole->task_cycles);
 }
 
 }  // namespace symplan::symbolic

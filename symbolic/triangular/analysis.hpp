@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "symbolic/pool.hpp"
 #include "symbolic/triangular/reach.hpp"
@@ -20,11 +21,13 @@ class TriangularAnalysis {
   const Dependents& dependents() const;
   /// In the caller's numbering.
   const Array<Index>& levels() const;
+  /// The stored entries across the diagonal.
+  Offset count_ignored() const;
 
   Pattern pattern;
   AnalysisOptions options;
   double task_cycles;
-  EntryRoles roles;
+  SortedLines stored;
   LowerTriangle triangle;
   Substitution substitution;
   mutable Pool<ReachFinder> reach_finders;
@@ -43,6 +46,8 @@ struct ReachAnalysis {
   Array<Index> rows;
   Array<Index> b_places;
   Offset entries = 0;
+  /// A reach of a few entries is solved straight from these rows, and has no substitution.
+  std::optional<LowerTriangle> few;
   Substitution substitution;
 };
 

@@ -1,7 +1,6 @@
 #include "symbolic/triangular/blocks.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace symplan::symbolic {
 namespace {
@@ -10,74 +9,101 @@ namespace {
 constexpr Index kShortestInBlock = 4;
 
 // In bytes read, for L is bound by memory. The constants stand for indices and branches.
-double column_cost(Offset height) { return 8.0 * height + 12; }
+constexpr Offset column_cost(Offset height) { return 8 * height + 12; }
 
-double block_cost(Offset height, Offset columns) {
-  return columns * column_cost(height) + 8.0 * triangle_size(height) + 50;
+constexpr Offset block_cost(Offset height, Offset columns) {
+  return columns * column_cost(height) + 8 * triangle_size(height) + 50;
 }
 
 class BlockFinder {
  public:
-  explicit BlockFinder(const Lists<Index>& needs) : needs_(needs) {
-    blocks_.firsts.reserve(needs.size() + 1);
-    blocks_.columns.starts.reserve(needs.size() + 1);
-    blocks_.columns.items.reserve(needs.items.size());
+  explicit BlockFinder(const SortedRows& lower) : lower_(lower) {
+    found_.blocks.reserve(lower.size());
   }
 
   RowBlocks find() {
-    for (Index first = 0; first < needs_.size();) {
-      blocks_.firsts.push_back(first);
-      columns_ = needs_[first];
-      first += count_of(columns_) < kShortestInBlock ? 1 : grow(first);
-      blocks_.columns.push_list(columns_);
+    for (Index first = 0; first < lower_.size();) {
+      RowBlock block = single_row(lower_, first);
+      if (count_of(block.needs) >= kShortestInBlock) grow(block);
+      found_.blocks.push_back(block);
+      first = block.rows.end;
     }
-    blocks_.firsts.push_back(needs_.size());
-    return std::move(blocks_);
+    return std::move(found_);
   }
 
  private:
-  // Adds rows while that is cheaper than leaving them alone. Returns the height.
-  Index grow(Index first) {
-    Index height = 1;
-    for (; height < kTallestBlock && first + height < needs_.size(); ++height) {
-      std::span<const Index> row = needs_[first + height];
-      const double apart = block_cost(height, count_of(columns_)) + block_cost(1, count_of(row));
-      while (!row.empty() && row.back() >= first) row = row.first(row.size() - 1);
-      if (std::ranges::equal(row, columns_)) continue;
+  // Adds rows while that is cheaper than leaving them alone.
+  void grow(RowBlock& block) {
+    is_marked_ = is_united_ = false;
+    for (; block.rows.size() < kTallestBlock && block.rows.end < lower_.size(); ++block.rows.end) {
+      const Index height = block.rows.size();
+      std::span<const Index> row = single_row(lower_, block.rows.end).needs;
+      const Offset apart = block_cost(height, count_of(block.needs)) + block_cost(1, count_of(row));
+      const auto pays = [&](Offset columns) { return block_cost(height + 1, columns) <= apart; };
+      while (!row.empty() && row.back() >= block.rows.begin) row = row.first(row.size() - 1);
 
-      const auto most =
-          static_cast<Offset>((apart - block_cost(height + 1, 0)) / column_cost(height + 1));
-      if (!unite(row, most)) break;
+      if (std::ranges::equal(row, block.needs)) continue;
+      if (!pays(std::max(count_of(row), count_of(block.needs)))) return;
+      const std::span<const Index> added = missing_from(block, row);
+      if (!pays(std::ssize(block.needs) + std::ssize(added))) return;
+      unite(block, row, added);
     }
-    return height;
   }
 
-  // Adds a row's columns, unless there would then be more than `most`. No branch depends on them.
-  bool unite(std::span<const Index> row, Offset most) {
-    if (std::max(std::ssize(row), std::ssize(columns_)) > most) return false;
-    Array<Index>& united = united_[columns_.data() == united_[0].data() ? 1 : 0];
-    united.resize(std::max(united.size(), columns_.size() + row.size()));
-    auto out = united.begin();
-    auto a = columns_.begin(), b = row.begin();
-    while (a != columns_.end() && b != row.end()) {
-      const Index least = *out++ = std::min(*a, *b);
-      a += static_cast<int>(*a == least);
-      b += static_cast<int>(*b == least);
+  // By marks and with no branch, since a merge would wait for each comparison in turn.
+  std::span<const Index> missing_from(const RowBlock& block, std::span<const Index> row) {
+    if (marks_.empty()) {
+      marks_.resize(lower_.size(), kNone);
+      added_.resize(lower_.size());
     }
-    out = std::copy(b, row.end(), std::copy(a, columns_.end(), out));
-    if (out - united.begin() > most) return false;
-    columns_ = {united.begin(), out};
-    return true;
+    if (!std::exchange(is_marked_, true)) mark(block, block.needs);
+    const Index* const marks = marks_.data();
+    const Index own = block.rows.begin;
+    Index* end = added_.data();
+    for (const Index column : row) {
+      *end = column;
+      end += static_cast<int>(marks[column] != own);
+    }
+    return {added_.data(), end};
   }
 
-  const Lists<Index>& needs_;
-  RowBlocks blocks_;
-  std::span<const Index> columns_;
-  std::array<Array<Index>, 2> united_;
+  void mark(const RowBlock& block, std::span<const Index> columns) {
+    Index* const marks = marks_.data();
+    const Index own = block.rows.begin;
+    for (const Index column : columns) marks[column] = own;
+  }
+
+  void unite(RowBlock& block, std::span<const Index> row, std::span<const Index> added) {
+    if (added.empty()) return;
+    mark(block, added);
+    const std::size_t size = block.needs.size() + added.size();
+    Array<Index>& unions = found_.unions;
+    if (std::exchange(is_united_, size > row.size())) {
+      kept_.assign(block.needs.begin(), block.needs.end());
+      unions.resize(unions.size() - kept_.size());
+      block.needs = kept_;
+    }
+    if (!is_united_) {
+      block.needs = row;
+      return;
+    }
+    // It never moves, since no block has more needs than its rows have entries.
+    unions.reserve(lower_.columns().size());
+    unions.resize(unions.size() + size);
+    const std::span<Index> united = std::span(unions).last(size);
+    std::ranges::merge(block.needs, added, united.begin());
+    block.needs = united;
+  }
+
+  const SortedRows& lower_;
+  RowBlocks found_;
+  Array<Index> marks_;  // for each column, the first row of the last block to need it
+  Array<Index> added_, kept_;
+  bool is_marked_ = false, is_united_ = false;  // of the growing block
 };
 
 }  // namespace
 
-RowBlocks find_row_blocks(const Lists<Index>& needs) { return BlockFinder(needs).find(); }
+RowBlocks find_row_blocks(const SortedRows& lower) { return BlockFinder(lower).find(); }
 
 }  // namespace symplan::symbolic

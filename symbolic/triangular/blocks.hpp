@@ -1,9 +1,7 @@
 // Supernodes of a triangle's rows.
 #pragma once
 
-#include <vector>
-
-#include "symbolic/lists.hpp"
+#include "symbolic/row_schedule.hpp"
 
 namespace symplan::symbolic {
 
@@ -12,12 +10,11 @@ inline constexpr int kTallestBlock = 4;
 /// Cuts the rows into blocks of neighbours that need about the same columns. One index then serves
 /// a whole column of a block, and one vector holds it. A row that is like no other is a block too.
 struct RowBlocks {
-  Array<Index> firsts;   // each block's first row, and then the number of rows
-  Lists<Index> columns;  // those left of each block, ascending
-
-  Range rows(Index block) const { return {firsts[block], firsts[block + 1]}; }
+  Array<RowBlock> blocks;
+  /// The needs of blocks whose rows differ. The others point into the triangle.
+  Array<Index> unions;
 };
 
-RowBlocks find_row_blocks(const Lists<Index>& needs);
+RowBlocks find_row_blocks(const SortedRows& lower);
 
 }  // namespace symplan::symbolic

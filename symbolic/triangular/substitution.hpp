@@ -6,9 +6,7 @@
 // which share one distance. Nothing here depends on the scalar type or the vector width.
 #pragma once
 
-#include <vector>
-
-#include "symbolic/row_schedule.hpp"
+#include "symbolic/schedule.hpp"
 #include "symbolic/triangular/triangle.hpp"
 
 namespace symplan::symbolic {
@@ -25,6 +23,9 @@ struct RowBatch {
 };
 
 inline constexpr int kQuad = 4;
+
+/// The source of a cell that holds zero.
+inline constexpr Index kPadding = -2;
 
 /// Listed lengths are padded to a multiple of this.
 constexpr int length_unit(int height) { return height == 1 ? kQuad : 2; }
@@ -47,7 +48,7 @@ struct Substitution {
   Array<std::uint16_t> narrow_distances;
   Array<std::uint32_t> wide_distances;
   Index bias = 0;
-  Array<Source> sources;  // of each cell
+  Array<Index> sources;  // of each cell
   Index tall_blocks = 0;
 
   /// Whether it is small enough to stay in cache from one solve to the next.

@@ -99,8 +99,8 @@ TEST_CASE("any valid order of a triangle's tasks gives the same bits") {
     parallel_plans += static_cast<int>(TriangularPlan(test.analysis).parallelism() > 1);
     const int n = test.system.rows();
     const std::vector b = random_vector(n);
-    numeric::TriangleValues<double> values(*test.analysis);
-    REQUIRE(values.assign(test.stored.values()) == symbolic::kNone);
+    numeric::TriangleValues<double> values(test.stored.pattern().entries());
+    REQUIRE(values.assign(*test.analysis, test.stored.values()) == symbolic::kNone);
     numeric::Substituter<double> shuffled(test.analysis->substitution, 1, &run_in_random_order);
     REQUIRE(shuffled.load(values));
     const std::vector serial = solved(test.solver(), b);
