@@ -75,6 +75,7 @@ FactorLayout::FactorLayout(const FactorPattern& pattern, int longest_tape_column
     lists.close_list();
   }
   find_tiles(grouped);
+  find_updates();
 }
 
 // Slots respect the tree, and a column's rows lie on one path of it, so they stay ascending.
@@ -111,30 +112,52 @@ void FactorLayout::assign_slots(const EliminationTree& tree, int longest_tape_co
 }
 
 void FactorLayout::find_tiles(const Lists<Index>& rows_by_slot) {
-  std::vector<std::uint8_t> rows_met(rows_by_slot.size() / kSide);
-  for (Index group = 0; group < count_of(rows_met); ++group) {
-    const auto first = std::ssize(tiles.items);
-    tiles.items.push_back(group);
-    rows_met[group] = (1 << kSide) - 1;
+  std::vector<Index> last_met_in(rows_by_slot.size() / kSide, kNone);
+  for (Index group = 0; group < count_of(last_met_in); ++group) {
+    const auto meet = [&](Index below) {
+      if (std::exchange(last_met_in[below], group) != group) tiles.items.push_back(below);
+    };
+    meet(group);
     for (int lane = 0; lane < kSide; ++lane)
-      for (const Index row : rows_by_slot[kSide * group + lane]) {
-        const Index below = (row - first_grouped) / kSide;
-        if (rows_met[below] == 0) tiles.items.push_back(below);
-        rows_met[below] |= 1 << row % kSide;
-      }
-    std::sort(tiles.items.begin() + first, tiles.items.end());
+      for (const Index row : rows_by_slot[kSide * group + lane])
+        meet((row - first_grouped) / kSide);
+    std::sort(tiles.items.begin() + tiles.starts.back(), tiles.items.end());
     tiles.close_list();
-    for (const Index below : tiles[group]) tile_rows.push_back(std::exchange(rows_met[below], 0));
   }
+}
+
+void FactorLayout::find_updates() {
+  std::vector<std::vector<TileUpdate>> found(groups());
+  for (Index source = 0; source < groups(); ++source) {
+    const auto own = tiles[source], before = tiles[std::max(source - 1, 0)];
+    const auto shared =
+        source == 0
+            ? 0
+            : std::mismatch(own.rbegin(), own.rend(), before.rbegin(), before.rend()).first -
+                  own.rbegin();
+    for (Index height = 1; height < count_of(own); ++height) {
+      std::vector<TileUpdate>& list = found[own[own.size() - height]];
+      if (height <= shared && source - list.back().first < kWidestUpdate)
+        list.back().last = source;
+      else
+        list.push_back({source, source, height});
+    }
+  }
+  for (const std::vector<TileUpdate>& list : found) updates.push_list(list);
+}
+
+Offset FactorLayout::tile(Index rows, Index columns) const {
+  const Index place = place_in(tiles[columns], rows);
+  const bool exists = place < tiles.length(columns) && tiles[columns][place] == rows;
+  return exists ? tiles.starts[columns] + place : tile_count();
 }
 
 Offset FactorLayout::cell(Index row, Index column) const {
   if (row == column) return pivots() + row;
   if (column < tape.size())
     return first_tape_cell() + tape.starts[column] + place_in(tape[column], row);
-  const Index group = (column - first_grouped) / kSide;
-  const Offset tile = tiles.starts[group] + place_in(tiles[group], (row - first_grouped) / kSide);
-  return first_tile() + kTileCells * tile + kSide * (column % kSide) + row % kSide;
+  const Offset number = tile((row - first_grouped) / kSide, (column - first_grouped) / kSide);
+  return first_tile() + kTileCells * number + kSide * (column % kSide) + row % kSide;
 }
 
 }  // namespace symplan::codegen

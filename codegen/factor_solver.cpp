@@ -1,4 +1,8 @@
 // Puts the tape, the tiles and the pivots together into a Cholesky or L D L^T solver.
+#include <limits>
+
+#include <symplan/error.hpp>
+
 #include "codegen/factor_strategy.hpp"
 #include "codegen/files.hpp"
 #include "codegen/solvers.hpp"
@@ -19,8 +23,9 @@ constexpr const char* kParts = R"(
 /* Where the parts of w begin. First is a cell for each slot: a_jj, or x_j during a solve. */
 #define DEMO_PIVOTS $ /* d_j, and in the end 1 / d_j */
 #define DEMO_TILES $ /* 16 cells each, column by column */
+#define DEMO_SCALED $ /* L D, for the top tiles of one update */
 #define DEMO_TAPE $ /* L, column by column */
-#define DEMO_SUMS $ /* a tile for each group */
+#define DEMO_LATEST $ /* for each group, the latest tile in its rows */
 #define DEMO_SPARE $ /* takes unused values, and then counts replaced pivots */
 )";
 
@@ -39,9 +44,10 @@ std::vector<Place> places_of(const symbolic::Analysis& analysis, const FactorLay
 }
 
 void add_layout(Source& source, const FactorLayout& layout) {
-  source.add(fill(kParts, {layout.tape.size(), layout.slots(), layout.groups(),
-                           layout.first_grouped, layout.pivots(), layout.first_tile(),
-                           layout.first_tape_cell(), layout.sums(), layout.spare()}));
+  source.add(
+      fill(kParts, {layout.tape.size(), layout.slots(), layout.groups(), layout.first_grouped,
+                    layout.pivots(), layout.first_tile(), layout.scaled(), layout.first_tape_cell(),
+                    layout.latest_tiles(), layout.spare()}));
   std::vector<Index> unknowns = layout.unknowns;
   for (Index slot = 1; slot < layout.slots(); ++slot)
     if (unknowns[slot] == kNone) unknowns[slot] = unknowns[slot - 1];
@@ -51,15 +57,18 @@ void add_layout(Source& source, const FactorLayout& layout) {
 
 // Returns the expression for w, which is `work` or an aligned part of it.
 std::string add_phases(Solver& solver, const symbolic::Analysis& analysis, const Pivots& pivots,
-                       Offset unroll_budget) {
-  const FactorStrategy strategy = choose_strategy(analysis, unroll_budget);
+                       const CodegenOptions& options) {
+  const FactorStrategy strategy = choose_strategy(analysis, options.unroll_budget);
   const FactorLayout& layout = strategy.layout;
   const bool has_tiles = layout.groups() > 0;
+  // The number of a tile is kept in a scalar.
+  if (options.single_precision && layout.tile_count() > 1 << std::numeric_limits<float>::digits)
+    throw Error("too large to generate in single precision: the factor has over 2^24 tiles");
   Source& source = solver.source;
 
   add_layout(source, layout);
   const std::string verdict = pivots.add_routines(source, layout);
-  if (has_tiles) add_tile_routines(source, layout, pivots);
+  if (has_tiles) add_tile_routines(source, layout, pivots, options.unroll_budget);
   const std::string factor = (strategy.unrolls_factor ? add_unrolled_factor : add_tabled_factor)(
       source, layout, places_of(analysis, layout), pivots);
   const TapeSolve solve =
@@ -91,7 +100,7 @@ GeneratedCode factor_solver(const symbolic::Analysis& analysis, const PivotRules
 
   std::string replaced = "(void)work, 0";
   if (analysis.tree.size() > 0) {
-    const std::string w = add_phases(solver, analysis, pivots, options.unroll_budget);
+    const std::string w = add_phases(solver, analysis, pivots, options);
     replaced = fill("(int)*($ + DEMO_SPARE)", {w});
   }
   if (pivots.are_replaced()) {

@@ -4,8 +4,6 @@
 #include <limits>
 #include <optional>
 
-#include "codegen/tiles.hpp"
-
 namespace symplan::codegen {
 namespace {
 
@@ -32,10 +30,10 @@ struct Load {
       updates += symbolic::triangle_size(layout.tape.length(column));
       longest = std::max(longest, layout.tape.length(column));
     }
-    for_each_update(layout, [&](Index source, Offset tile, int /*half*/) {
-      ++tile_updates;
-      tile_products += layout.tiles.starts[source + 1] - tile;
-    });
+    for (const TileUpdate update : layout.updates.items) {
+      tile_targets += update.height;
+      tile_products += Offset{update.last - update.first + 1} * update.height;
+    }
   }
 
   Offset factor_operations() const { return values + updates + entries + slots; }
@@ -48,7 +46,7 @@ struct Load {
     const double tape =
         unrolled ? 3.0 * columns + 0.8 * values + 1.5 * entries + 0.6 * updates
                  : 5.0 * columns + 1.3 * values + 2.0 * entries + 1.3 * updates + 20.0 * batches;
-    return tape + slots + 130.0 * groups + 18.0 * tiles + 10.0 * tile_updates + 4.5 * tile_products;
+    return tape + slots + 110.0 * groups + 16.0 * tiles + 3.0 * tile_targets + 8.5 * tile_products;
   }
 
   double solve_time(bool unrolled) const {
@@ -62,7 +60,7 @@ struct Load {
   Index columns, batches, longest = 0;
   Offset entries, updates = 0;
   Index groups;
-  Offset tiles, tile_updates = 0, tile_products = 0;
+  Offset tiles, tile_targets = 0, tile_products = 0;
 };
 
 }  // namespace

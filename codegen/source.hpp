@@ -49,9 +49,9 @@ class Source {
   void add(std::string_view paragraph);
 
   /// A constant array, of the narrowest type that holds the values.
-  template <class Integer>
+  template <class Integers>
   void add_table(std::string_view name, std::string_view meaning,
-                 const std::vector<Integer>& values) {
+                 const Integers& values) {
     add_integers(name, meaning, std::vector<Offset>(values.begin(), values.end()));
   }
 

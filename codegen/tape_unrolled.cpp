@@ -116,7 +116,7 @@ std::string add_unrolled_factor(Source& source, const FactorLayout& layout,
   std::string calls;
   if (layout.groups() > 0) {
     add_clearing(source);
-    calls = "  demo_clear(w + DEMO_TILES, DEMO_SPARE - DEMO_TILES);\n";
+    calls = "  demo_clear(w + DEMO_TILES, DEMO_SCALED - DEMO_TILES);\n";
   }
   if (pivots.are_replaced()) calls += "  w[DEMO_SPARE] = 0;\n";
   if (std::ranges::all_of(places, [](Place place) { return place.row == kNone; }))

@@ -6,18 +6,9 @@
 
 namespace symplan::codegen {
 
-/// Calls visit(source, tile, half) for each pair of rows that is not zero in a tile below the
-/// diagonal. Group `source` then updates those two columns, with its tiles from that one down.
-template <class Visit>
-void for_each_update(const FactorLayout& layout, Visit visit) {
-  for (Index source = 0; source < layout.groups(); ++source)
-    for (Offset tile = layout.tiles.starts[source] + 1; tile < layout.tiles.starts[source + 1];
-         ++tile)
-      for (int half = 0; half < 2; ++half)
-        if ((layout.tile_rows[tile] >> 2 * half & 3) != 0) visit(source, tile, half);
-}
-
-/// Adds demo_factor_tiles(w) and demo_solve_tiles(w).
-void add_tile_routines(Source& source, const FactorLayout& layout, const Pivots& pivots);
+/// Adds demo_factor_tiles(w) and demo_solve_tiles(w). The tile that each product lands on is listed
+/// if that takes at most `longest_list` items, and is otherwise looked up as the code runs.
+void add_tile_routines(Source& source, const FactorLayout& layout, const Pivots& pivots,
+                       Offset longest_list);
 
 }  // namespace symplan::codegen

@@ -20,7 +20,7 @@ struct CodegenOptions {
   /// Computes in float instead of double.
   bool single_precision = false;
   /// The most operations written out as straight-line code; the rest is loops over tables. One
-  /// operation is about 15 bytes of source and 10 of machine code.
+  /// operation is about 30 bytes of source and 15 of machine code.
   std::int64_t unroll_budget = 24000;
 };
 

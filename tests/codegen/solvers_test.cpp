@@ -259,6 +259,8 @@ TEST_CASE("the seeded patterns reach every kind of code") {
   CHECK(collection().count_with({"_factor_tiles(w)", "_load(", "_forward_1("}) > 0);
   CHECK(collection().count_with({"_factor_tiles(w)", "_factor_1(", "_mended("}) > 0);
   CHECK(collection().count_with({"_factor_tape(w)", "_mended("}) > 0);
+  CHECK(collection().count_with({"_tile_targets["}) > 0);
+  CHECK(collection().count_with({"_LATEST + "}) > 0);
   CHECK(collection().count_with({"_substitute(", "s3 -="}) > 0);
   CHECK(collection().count_with({"_substitute(", "_b_places"}) > 0);
   CHECK(collection().count_with({"_solve_1(", "_b_rows"}) > 0);
