@@ -3,27 +3,12 @@
 
 #include <cmath>
 
+#include <symplan/plane_rotation.hpp>
+
 namespace symplan::numeric {
 
-/// The matrix [c s; -s c].
-template <class T>
-struct Rotation {
-  T c = 1, s = 0;
-
-  void apply(T& x, T& y) const {
-    const T rotated_x = c * x + s * y;
-    y = c * y - s * x;
-    x = rotated_x;
-  }
-};
-
-template <class T>
-struct Givens {
-  Rotation<T> rotation;
-  T r;
-  /// The rotation as one number, in the encoding of the BLAS.
-  T z;
-};
+using symplan::Givens;
+using symplan::Rotation;
 
 /// The rotation that takes (a, b) to (r, 0). As in the BLAS, r has the sign of the larger of the
 /// two, or of b in a tie. It is finite whenever the true r is.

@@ -1,0 +1,3 @@
+add_executable(modified_rotation modified_rotation.c)
+target_link_libraries(modified_rotation PRIVATE symplan::symplan)
+add_test(NAME example_modified_rotation COMMAND modified_rotation)

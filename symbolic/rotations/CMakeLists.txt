@@ -1,0 +1,1 @@
+target_sources(symplan PRIVATE analysis.cpp elimination.cpp stages.cpp waves.cpp)

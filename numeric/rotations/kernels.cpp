@@ -1,0 +1,84 @@
+#include "numeric/rotations/kernels.hpp"
+
+#include "numeric/givens.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numeric/rotations/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "numeric/rotations/waves-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace symplan::numeric::HWY_NAMESPACE {
+namespace {
+
+using symbolic::Elimination;
+
+template <class T, class Kind>
+void rotate_in_place(const Stage& stage, const Kind* rotations, const Lines<T>& lines,
+                     symbolic::Extent lanes) {
+  const auto line = [&](symbolic::Slot slot) SYMPLAN_LAMBDA {
+    const Offset first = lines.origin(stage.lines[slot]) + lanes.begin * lines.lane_stride;
+    return Strided<T>{lines.data + first, lines.lane_stride};
+  };
+  for (const Turn turn : stage.turns)
+    rotate_lines(lanes.size(), line(turn.x), line(turn.y), rotations[turn.rotation]);
+}
+
+template <class T, class Kind>
+void prepare(const Stage& stage, const Kind* rotations, const Lines<T>& lines,
+             PreparedStage<T>& prepared) {
+  locate_lines(stage, lines, prepared);
+  prepared.is_usable = find_multipliers(stage, rotations, prepared);
+}
+
+template <class T>
+void eliminate(const Elimination& plan, const Elimination::Block& block, T* cells,
+               Rotation<T>* rotations) {
+  for (Index column = block.columns.begin; column < block.columns.end; ++column) {
+    T* const pivot = cells + (plan.origins[plan.order[column]] + column);
+    for (const symbolic::LinePair pair : plan.pairs[column]) {
+      T* const row = cells + (plan.origins[pair.y] + column);
+      const Givens<T> givens = numeric::rotg(*pivot, *row);
+      *pivot = givens.r;
+      *rotations++ = givens.rotation;
+      const Index end = std::min(plan.rows[pair.y].end, block.deferred.begin);
+      transform_contiguous<-1>(end - column - 1, givens.rotation.matrix(), pivot + 1, row + 1);
+    }
+  }
+}
+
+template <class T, class Kind>
+constexpr KindKernels<T, Kind> kKindKernels{&rotate_lines<T>, &rotate_in_place<T, Kind>,
+                                            &prepare<T, Kind>};
+
+template <class T>
+constexpr RotationKernels<T> kRotationKernels{kKindKernels<T, Rotation<T>>,
+                                              kKindKernels<T, ModifiedRotation<T>>, kPanelLanes<T>,
+                                              &rotate_panel<T>, &eliminate<T>};
+
+const RotationKernels<double>* for_doubles() { return &kRotationKernels<double>; }
+const RotationKernels<float>* for_floats() { return &kRotationKernels<float>; }
+
+}  // namespace
+}  // namespace symplan::numeric::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace symplan::numeric {
+
+HWY_EXPORT(for_doubles);
+HWY_EXPORT(for_floats);
+
+template <>
+const RotationKernels<double>& best_rotation_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(for_doubles)();
+}
+
+template <>
+const RotationKernels<float>& best_rotation_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(for_floats)();
+}
+
+}  // namespace symplan::numeric
+#endif
