@@ -38,19 +38,23 @@ template <class T>
 struct ModifiedRotation {
   T flag = -2, h11 = 1, h21 = 0, h12 = 0, h22 = 1;
 
-  /// The flag as an integer. As in the BLAS, other numbers go by their sign.
-  constexpr int form() const { return (flag != -2) + (flag >= 0) + (flag > 0) - 2; }
+  constexpr bool is_identity() const { return flag == -2; }
+  /// Which entries must be read. As in the BLAS, other flags than the four go by their sign.
+  constexpr bool stores_diagonal() const { return (flag != 0) != is_identity(); }
+  constexpr bool stores_off_diagonal() const { return (flag > 0) == is_identity(); }
 
-  /// H in full. It has no branch, since the flags of a sequence cannot be predicted.
-  constexpr PlaneMatrix<T> matrix() const {
-    const T entries[] = {h11, h21, h12, h22, 0, 1, -1};
-    const unsigned char* const at = kEntries[form() + 2];
-    return {entries[at[0]], entries[at[1]], entries[at[2]], entries[at[3]]};
-  }
-
- private:
-  static constexpr unsigned char kEntries[4][4] = {
-      {5, 4, 4, 5}, {0, 1, 2, 3}, {5, 1, 2, 5}, {0, 6, 5, 3}};
+  /// H in full. It needs no branch, since the flags of a sequence cannot be predicted.
+  constexpr PlaneMatrix<T> matrix() const;
 };
+
+template <class T>
+inline constexpr ModifiedRotation<T> kImpliedEntries[] = {{}, {1, 1, -1, 1, 1}};
+
+template <class T>
+constexpr PlaneMatrix<T> ModifiedRotation<T>::matrix() const {
+  const ModifiedRotation* const sources[] = {&kImpliedEntries<T>[flag > 0], this};
+  const ModifiedRotation &on = *sources[stores_diagonal()], &off = *sources[stores_off_diagonal()];
+  return {on.h11, off.h21, off.h12, on.h22};
+}
 
 }  // namespace symplan

@@ -21,8 +21,14 @@ void rotate_in_place(const Stage& stage, const Kind* rotations, const Lines<T>& 
     const Offset first = lines.origin(stage.lines[slot]) + lanes.begin * lines.lane_stride;
     return Strided<T>{lines.data + first, lines.lane_stride};
   };
-  for (const Turn turn : stage.turns)
-    rotate_lines(lanes.size(), line(turn.x), line(turn.y), rotations[turn.rotation]);
+  for (const Turn turn : stage.turns) {
+    const Kind& rotation = rotations[turn.rotation];
+    if constexpr (std::same_as<Kind, ModifiedRotation<T>>) {
+      if (rotation.is_identity()) continue;
+    }
+    const PlaneMatrix<T> h = rotation.matrix();
+    transform_lines(lanes.size(), line(turn.x), line(turn.y), h.h11, h.h21, h.h12, h.h22);
+  }
 }
 
 template <class T, class Kind>
@@ -43,20 +49,21 @@ void eliminate(const Elimination& plan, const Elimination::Block& block, T* cell
       *pivot = givens.r;
       *rotations++ = givens.rotation;
       const Index end = std::min(plan.rows[pair.y].end, block.deferred.begin);
-      transform_contiguous<-1>(end - column - 1, givens.rotation.matrix(), pivot + 1, row + 1);
+      transform_contiguous(end - column - 1, givens.rotation.matrix(), pivot + 1, row + 1);
     }
   }
 }
 
 template <class T, class Kind>
-constexpr KindKernels<T, Kind> kKindKernels{&rotate_lines<T>, &rotate_in_place<T, Kind>,
-                                            &prepare<T, Kind>};
+constexpr KindKernels<T, Kind> kKindKernels{&rotate_in_place<T, Kind>, &prepare<T, Kind>};
 
 template <class T>
 constexpr RotationKernels<T> kRotationKernels{kKindKernels<T, Rotation<T>>,
                                               kKindKernels<T, ModifiedRotation<T>>, kPanelLanes<T>,
                                               &rotate_panel<T>, &eliminate<T>};
 
+constexpr auto& transform_doubles = transform_lines<double>;
+constexpr auto& transform_floats = transform_lines<float>;
 const RotationKernels<double>* for_doubles() { return &kRotationKernels<double>; }
 const RotationKernels<float>* for_floats() { return &kRotationKernels<float>; }
 
@@ -69,6 +76,18 @@ namespace symplan::numeric {
 
 HWY_EXPORT(for_doubles);
 HWY_EXPORT(for_floats);
+HWY_EXPORT(transform_doubles);
+HWY_EXPORT(transform_floats);
+
+void transform(symbolic::Offset count, Strided<double> x, Strided<double> y, double h11, double h21,
+               double h12, double h22) {
+  HWY_DYNAMIC_DISPATCH(transform_doubles)(count, x, y, h11, h21, h12, h22);
+}
+
+void transform(symbolic::Offset count, Strided<float> x, Strided<float> y, float h11, float h21,
+               float h12, float h22) {
+  HWY_DYNAMIC_DISPATCH(transform_floats)(count, x, y, h11, h21, h12, h22);
+}
 
 template <>
 const RotationKernels<double>& best_rotation_kernels() {

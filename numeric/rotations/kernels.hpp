@@ -60,7 +60,6 @@ template <class T, class Kind>
 struct KindKernels {
   using Stage = symbolic::Stage;
 
-  void (*rotate)(symbolic::Offset count, Strided<T> x, Strided<T> y, const Kind& rotation);
   /// Applies a stage to some lanes, one rotation at a time.
   void (*rotate_in_place)(const Stage& stage, const Kind* rotations, const Lines<T>& lines,
                           symbolic::Extent lanes);
@@ -94,9 +93,10 @@ struct RotationKernels {
 template <class T>
 const RotationKernels<T>& best_rotation_kernels();
 
-template <class T, class Kind>
-void rotate(symbolic::Offset count, Strided<T> x, Strided<T> y, const Kind& rotation) {
-  best_rotation_kernels<T>().template of<Kind>().rotate(count, x, y, rotation);
-}
+/// Each pair (x, y) becomes H (x, y). H comes in registers, since a call can take under 10 ns.
+void transform(symbolic::Offset count, Strided<double> x, Strided<double> y, double h11, double h21,
+               double h12, double h22);
+void transform(symbolic::Offset count, Strided<float> x, Strided<float> y, float h11, float h21,
+               float h12, float h22);
 
 }  // namespace symplan::numeric

@@ -26,7 +26,7 @@ struct WaveWalk {
   const T* next_panel;
   std::span<const Offset> to_fetch;
 
-  HWY_INLINE T* line(symbolic::Slot slot) const { return cells + slot * kPanelLanes<T>; }
+  HWY_INLINE T* line(symbolic::Slot slot) const { return cells + Offset{slot} * kPanelLanes<T>; }
 
   HWY_INLINE static void load_line(const T* from, Vector<T>* to) {
     SYMPLAN_UNROLL for (int i = 0; i < kPanelVectors; ++i) to[i] = load(from + i * W);
@@ -65,10 +65,12 @@ struct WaveWalk {
     WaveWalk walk = *this;
     Vector<T> held[Depth][kPanelVectors];
     SYMPLAN_UNROLL for (int k = 0; k < Depth; ++k) load_line(line(turns[k].held()), held[k]);
-    for (Index left = count / Depth; left > 0; --left) {
-      if (left % kStepsPerFetch == 0) walk.fetch();
-      walk.step<Depth, Shifts>(held);
+    Index left = count / Depth;
+    for (; left >= kStepsPerFetch; left -= kStepsPerFetch) {
+      walk.fetch();
+      SYMPLAN_UNROLL for (int k = 0; k < kStepsPerFetch; ++k) walk.step<Depth, Shifts>(held);
     }
+    for (; left > 0; --left) walk.step<Depth, Shifts>(held);
     walk.turns += count;
     SYMPLAN_UNROLL for (int k = 0; k < Depth; ++k) {
       const Turn last = walk.turns[k - Depth];
@@ -82,8 +84,8 @@ struct WaveWalk {
     for (Index left = wave.turns; left > 0; --left, ++walk.turns, walk.multipliers += 4) {
       if (left % kStepsPerFetch == 0) walk.fetch();
       const T* const h = walk.multipliers;
-      transform_at<-1, W, kPanelVectors, T>({h[0], h[1], h[2], h[3]}, walk.line(walk.turns->x),
-                                            walk.line(walk.turns->y));
+      transform_at<W, kPanelVectors, T>({h[0], h[1], h[2], h[3]}, walk.line(walk.turns->x),
+                                        walk.line(walk.turns->y));
     }
     if (wave.depth > 0) walk.ports += wave.turns / wave.depth;
     *this = walk;

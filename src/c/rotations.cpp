@@ -19,16 +19,15 @@ void find_rotation(T* a, T* b, T* c, T* s) {
 template <class T>
 void write_param(const ModifiedRotation<T>& h, T* param) {
   param[0] = h.flag;
-  if (h.flag == -1 || h.flag == 1) param[1] = h.h11, param[4] = h.h22;
-  if (h.flag == -1 || h.flag == 0) param[2] = h.h21, param[3] = h.h12;
+  if (h.stores_diagonal()) param[1] = h.h11, param[4] = h.h22;
+  if (h.stores_off_diagonal()) param[2] = h.h21, param[3] = h.h12;
 }
 
 template <class T>
 ModifiedRotation<T> read_param(const T* param) {
   ModifiedRotation<T> h{.flag = param[0]};
-  const int form = h.form();
-  if (form == -1 || form == 1) h.h11 = param[1], h.h22 = param[4];
-  if (form == -1 || form == 0) h.h21 = param[2], h.h12 = param[3];
+  if (h.stores_diagonal()) h.h11 = param[1], h.h22 = param[4];
+  if (h.stores_off_diagonal()) h.h21 = param[2], h.h12 = param[3];
   return h;
 }
 

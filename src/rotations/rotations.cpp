@@ -14,8 +14,9 @@ namespace {
 using numeric::Strided;
 using symbolic::Offset;
 
-// Of one vector. Less than this is done before another thread could help.
-constexpr Offset kBytesPerThread = 256 << 10;
+// Fewer are done before another thread could help.
+template <class T>
+constexpr Offset kPairsPerThread = (256 << 10) / sizeof(T);
 
 template <class T>
 Strided<T> from_blas(Offset n, T* data, Offset stride) {
@@ -23,39 +24,39 @@ Strided<T> from_blas(Offset n, T* data, Offset stride) {
 }
 
 // Each thread has a share of its own, which a later call may find in its cache.
-template <class T, class Kind>
-[[gnu::noinline]] void rotate_in_shares(Offset n, Strided<T> x, Strided<T> y, const Kind& rotation,
-                                        int threads) {
-  const int workers =
-      symbolic::usable_threads(static_cast<double>(n * sizeof(T)) / kBytesPerThread, threads);
-  const Offset share = symbolic::round_up(symbolic::divide_up(n, workers), 64);
-  symbolic::run_on_workers(workers, [&](int worker) {
-    const Offset first = worker * share;
-    if (first < n)
-      numeric::rotate(std::min(share, n - first), x.from(first), y.from(first), rotation);
-  });
-}
-
-template <class T, class Kind>
-void rotate_strided(Offset n, T* x, Offset incx, T* y, Offset incy, const Kind& rotation,
-                    int threads) {
-  if (threads < 0) check_threads(threads);
+template <class T>
+[[gnu::noinline]] void transform_blas(Offset n, T* x, Offset incx, T* y, Offset incy, T h11, T h21,
+                                      T h12, T h22, int threads) {
+  check_threads(threads);
   if (n <= 0) return;
   // The pairs are the same from either end.
   if (incx < 0 && incy < 0) incx = -incx, incy = -incy;
   const Strided<T> xs = from_blas(n, x, incx), ys = from_blas(n, y, incy);
   // With a stride of 0, each pair waits for the last.
-  if (n < 2 * kBytesPerThread / Offset{sizeof(T)} || incx == 0 || incy == 0)
-    numeric::rotate(n, xs, ys, rotation);
-  else
-    rotate_in_shares(n, xs, ys, rotation, threads);
+  const double useful = incx == 0 || incy == 0 ? 1 : static_cast<double>(n) / kPairsPerThread<T>;
+  const int workers = symbolic::usable_threads(useful, threads);
+  const Offset share = symbolic::round_up(symbolic::divide_up(n, workers), 64);
+  symbolic::run_on_workers(workers, [&](int worker) {
+    if (const Offset first = worker * share; first < n)
+      numeric::transform(std::min(share, n - first), xs.from(first), ys.from(first), h11, h21, h12,
+                         h22);
+  });
 }
 
-template <class T, class Kind>
-void rotate_spans(std::span<T> x, std::span<T> y, const Kind& rotation, int threads) {
+// The usual call goes straight to the kernel.
+template <class T>
+[[gnu::always_inline]] inline void transform(Offset n, T* x, Offset incx, T* y, Offset incy,
+                                             PlaneMatrix<T> h, int threads) {
+  if ((incx | incy | threads) >= 0 && n < 2 * kPairsPerThread<T>)
+    numeric::transform(n, Strided<T>{x, incx}, {y, incy}, h.h11, h.h21, h.h12, h.h22);
+  else
+    transform_blas(n, x, incx, y, incy, h.h11, h.h21, h.h12, h.h22, threads);
+}
+
+template <class T>
+void check_pair(std::span<T> x, std::span<T> y) {
   check_size("entries in y", std::ssize(y), std::ssize(x));
   if (overlap<T>(one_column(x), one_column(y))) throw Error("x and y overlap");
-  rotate_strided(std::ssize(x), x.data(), 1, y.data(), 1, rotation, threads);
 }
 
 }  // namespace
@@ -73,25 +74,27 @@ ModifiedRotation<T> rotmg(T& d1, T& d2, T& x1, T y1) {
 template <Scalar T>
 void rot(std::span<std::type_identity_t<T>> x, std::span<std::type_identity_t<T>> y,
          Rotation<T> rotation, ExecutorOptions options) {
-  rotate_spans(x, y, rotation, options.threads);
+  check_pair(x, y);
+  rot(std::ssize(x), x.data(), 1, y.data(), 1, rotation, options);
 }
 
 template <Scalar T>
 void rotm(std::span<std::type_identity_t<T>> x, std::span<std::type_identity_t<T>> y,
           const ModifiedRotation<T>& rotation, ExecutorOptions options) {
-  rotate_spans(x, y, rotation, options.threads);
+  check_pair(x, y);
+  rotm(std::ssize(x), x.data(), 1, y.data(), 1, rotation, options);
 }
 
 template <Scalar T>
 void rot(std::int64_t n, T* x, std::int64_t incx, T* y, std::int64_t incy, Rotation<T> rotation,
          ExecutorOptions options) {
-  rotate_strided(n, x, incx, y, incy, rotation, options.threads);
+  transform(n, x, incx, y, incy, rotation.matrix(), options.threads);
 }
 
 template <Scalar T>
 void rotm(std::int64_t n, T* x, std::int64_t incx, T* y, std::int64_t incy,
           const ModifiedRotation<T>& rotation, ExecutorOptions options) {
-  rotate_strided(n, x, incx, y, incy, rotation, options.threads);
+  if (!rotation.is_identity()) transform(n, x, incx, y, incy, rotation.matrix(), options.threads);
 }
 
 #define SYMPLAN_INSTANTIATE(T)                                                                    \
