@@ -1,0 +1,1 @@
+target_sources(symplan PRIVATE relaxation.cpp tile_kernels.cpp)

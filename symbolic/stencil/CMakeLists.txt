@@ -1,0 +1,1 @@
+target_sources(symplan PRIVATE choose_tiling.cpp grid_tiling.cpp)
