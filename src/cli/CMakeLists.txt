@@ -7,6 +7,8 @@ add_executable(symplan_cli
   cholesky_method.cpp
   codegen_command.cpp
   dot.cpp
+  heat_map.cpp
+  image.cpp
   inspect.cpp
   iterative_methods.cpp
   jacobi_command.cpp

@@ -1,22 +1,14 @@
 #include "src/cli/picture.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
-#include <new>
-#include <ostream>
 #include <vector>
 
-#include <stb/stb_image_write.h>
-
-#include "src/io/output_file.hpp"
+#include "src/cli/image.hpp"
 
 namespace symplan::cli {
 namespace {
-
-constexpr int kChannels = 3;
-using Colour = std::array<std::uint8_t, kChannels>;
 
 constexpr Colour kMarginColour{225, 225, 225};
 constexpr Colour kPaper{255, 255, 255};
@@ -83,23 +75,19 @@ Panel factor_panel(const CholeskyPlan& plan) {
 }
 
 // The panels all have one size.
-void write_side_by_side(std::ostream& stream, const std::vector<Panel>& panels) {
+Image side_by_side(const std::vector<Panel>& panels) {
   const int pitch = panels.front().width() + kMarginPixels;
   const int width = kMarginPixels + pitch * static_cast<int>(panels.size());
   const int height = panels.front().height() + 2 * kMarginPixels;
-  std::vector<Colour> pixels(static_cast<std::size_t>(width) * height, kMarginColour);
+  Image image(width, height, kMarginColour);
   int left = kMarginPixels;
   for (const Panel& panel : panels) {
     for (int y = 0; y < panel.height(); ++y)
       for (int x = 0; x < panel.width(); ++x)
-        pixels[(kMarginPixels + y) * width + left + x] = panel.pixel(x, y);
+        image(left + x, kMarginPixels + y) = panel.pixel(x, y);
     left += pitch;
   }
-  const auto append = [](void* sink, void* bytes, int size) {
-    static_cast<std::ostream*>(sink)->write(static_cast<const char*>(bytes), size);
-  };
-  if (stbi_write_png_to_func(append, &stream, width, height, kChannels, pixels.data(), 0) == 0)
-    throw std::bad_alloc();
+  return image;
 }
 
 }  // namespace
@@ -108,7 +96,7 @@ void write_picture(const std::filesystem::path& path, const Pattern& a,
                    const std::optional<CholeskyPlan>& plan) {
   std::vector<Panel> panels{matrix_panel(a)};
   if (plan) panels.push_back(factor_panel(*plan));
-  io::write_file(path, [&](std::ostream& stream) { write_side_by_side(stream, panels); });
+  side_by_side(panels).write_png(path);
 }
 
 }  // namespace symplan::cli
