@@ -71,16 +71,20 @@ void check_square_input(const Pattern& pattern, const AnalysisOptions& options) 
                       "are in the lower one");
 }
 
+std::vector<std::int32_t> checked_distinct(Indices unknowns, const char* name, std::int32_t size) {
+  std::vector<std::int32_t> copy;
+  copy_indices(unknowns, name, size, "unknowns", copy);
+  std::vector<std::int32_t> seen_at(size, -1);
+  for (std::int32_t at = 0; at < std::ssize(copy); ++at)
+    if (const std::int32_t earlier = std::exchange(seen_at[copy[at]], at); earlier >= 0)
+      throw Error(name + ('[' + to_string(at)) + "] = " + to_string(copy[at]) + " repeats " + name +
+                  '[' + to_string(earlier) + ']');
+  return copy;
+}
+
 std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size) {
   check_size("entries in the permutation", std::ssize(permutation), size);
-  std::vector<std::int32_t> copy;
-  copy_indices(permutation, "permutation", size, "unknowns", copy);
-  std::vector<std::int32_t> seen_at(size, -1);
-  for (std::int32_t at = 0; at < size; ++at)
-    if (const std::int32_t earlier = std::exchange(seen_at[copy[at]], at); earlier >= 0)
-      throw Error("permutation[" + to_string(at) + "] = " + to_string(copy[at]) +
-                  " repeats permutation[" + to_string(earlier) + "]");
-  return copy;
+  return checked_distinct(permutation, "permutation", size);
 }
 
 void check_same_pattern(const Pattern& given, const Pattern& analyzed) {

@@ -35,6 +35,9 @@ void check_size(const char* what, std::int64_t size, std::int64_t needed);
 /// The pattern is square, the options are in range, and a named triangle is not the empty one.
 void check_square_input(const Pattern& pattern, const AnalysisOptions& options);
 
+/// A copy of the array `name`, which must list some of `size` unknowns, each at most once.
+std::vector<std::int32_t> checked_distinct(Indices unknowns, const char* name, std::int32_t size);
+
 std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size);
 
 void check_same_pattern(const Pattern& given, const Pattern& analyzed);

@@ -1,15 +1,44 @@
 #include <symplan/cholesky_plan.hpp>
 
+#include <string>
+
 #include "numeric/factor.hpp"
 #include "src/checks.hpp"
 #include "symbolic/analysis.hpp"
 
 namespace symplan {
+namespace {
 
-CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& options) {
+using std::to_string;
+
+void check_block_sizes(std::span<const std::int32_t> sizes, std::int32_t unknowns) {
+  std::int64_t sum = 0;
+  for (std::size_t block = 0; block < sizes.size(); sum += sizes[block++])
+    if (sizes[block] < 1)
+      throw Error("block_sizes[" + to_string(block) + "] is " + to_string(sizes[block]) +
+                  ", but must be 1 or more");
+  if (sizes.size() == 1 && unknowns % sum != 0)
+    throw Error("block_sizes: " + to_string(unknowns) + " unknowns do not make whole blocks of " +
+                to_string(sum));
+  if (sizes.size() > 1 && sum != unknowns)
+    throw Error("block_sizes add up to " + to_string(sum) + ", but there are " +
+                to_string(unknowns) + " unknowns");
+}
+
+void check_ordering_input(const Pattern& pattern, const AnalysisOptions& options) {
   check_square_input(pattern, options);
   if (options.ordering == Ordering::given)
     throw Error("Ordering::given needs a permutation: pass it to analyze_cholesky");
+  check_block_sizes(options.block_sizes, pattern.rows());
+  if (!options.last.empty()) checked_distinct(options.last, "last", pattern.rows());
+}
+
+}  // namespace
+
+CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& options) {
+  check_ordering_input(pattern, options);
+  if (options.ordering == Ordering::reused)
+    throw Error("Ordering::reused needs an earlier plan: pass it to analyze_cholesky");
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
   return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
       pattern, options.triangle, graph, symbolic::choose_ordering(graph, options)));
@@ -18,11 +47,24 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& opt
 CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
                               const AnalysisOptions& options) {
   check_square_input(pattern, options);
+  if (!options.last.empty())
+    throw Error("a given permutation is used exactly, so `last` must be empty");
   std::vector<std::int32_t> order = checked_permutation(permutation, pattern.rows());
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
   return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
       pattern, options.triangle, graph,
       symbolic::ChosenOrdering{Ordering::given, symbolic::eliminate(graph, std::move(order))}));
+}
+
+CholeskyPlan analyze_cholesky(const Pattern& pattern, const CholeskyPlan& earlier,
+                              const AnalysisOptions& options) {
+  check_ordering_input(pattern, options);
+  const symbolic::Analysis& old = *earlier.analysis();
+  const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
+  symbolic::ChosenOrdering ordering = symbolic::choose_ordering(
+      graph, {symbolic::graph_of(old.pattern, old.triangle), old.tree, old.fresh_flops}, options);
+  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(pattern, options.triangle, graph,
+                                                                 std::move(ordering)));
 }
 
 CholeskyPlan::CholeskyPlan(std::shared_ptr<const symbolic::Analysis> analysis)

@@ -78,7 +78,19 @@ constexpr double front(Index pivots, Index rows) {
   return factor_front(pivots, rows) + solve_front(pivots, rows);
 }
 
-/// Ordering a graph whose edges have this many ends, and judging the result.
+/// A factorization and a solve, roughly, from the size of the factor alone.
+constexpr double factorization(Offset entries, double flops) {
+  return 5 * static_cast<double>(entries) + flops / kFlopsPerCycle;
+}
+
+/// Finding the supernodes that an ordering gives, and so its cost.
+constexpr double judging(Index unknowns) { return 100.0 * unknowns; }
+
+/// Ordering a graph whose edges have this many ends.
+constexpr double quick_dissection(Index vertices, Offset ends) {
+  return 2400.0 * vertices + 150.0 * static_cast<double>(ends);
+}
+
 constexpr double greedy_ordering(Index vertices, Offset ends) {
   return 900.0 * vertices + 60.0 * static_cast<double>(ends);
 }

@@ -30,7 +30,7 @@ class OrderedGraph {
 // Liu's algorithm: row i adopts the root of every earlier tree that it touches.
 std::vector<Index> find_parents(const OrderedGraph& graph) {
   std::vector<Index> parents(graph.size(), kNone);
-  std::vector<Index> shortcut(graph.size(), kNone);
+  Array<Index> shortcut(graph.size(), kNone);
   for (Index row = 0; row < graph.size(); ++row)
     graph.for_each_neighbour(row, [&](Index node) {
       while (node < row) {
@@ -45,9 +45,11 @@ std::vector<Index> find_parents(const OrderedGraph& graph) {
 // Gilbert, Ng and Peyton. Row i of L is the union of the tree paths from its neighbours up to i.
 // Put +1 on each neighbour, and -1 on i's parent and where two neighbours that follow each other
 // in postorder meet: the sum over j's subtree is then 1 if j is in row i, and 0 if not.
-std::vector<Index> count_columns(const OrderedGraph& graph, std::span<const Index> parents) {
+template <class WeightOf>
+std::vector<Index> count_columns(const OrderedGraph& graph, std::span<const Index> parents,
+                                 WeightOf weight_of) {
   std::vector<Index> weights(graph.size());
-  std::vector<Index> last_neighbour(graph.size(), kNone);
+  Array<Index> last_neighbour(graph.size(), kNone);
   // A finished node links to its parent, so the root above it is where it meets the present one.
   std::vector<Index> link = identity_permutation(graph.size());
   const auto unfinished_ancestor = [&](Index node) {
@@ -59,15 +61,15 @@ std::vector<Index> count_columns(const OrderedGraph& graph, std::span<const Inde
     Index own = 0;
     const auto join_row = [&](Index row) {
       if (row < column) return;
-      ++own;
+      own += weight_of(row);
       const Index previous = std::exchange(last_neighbour[row], column);
-      if (previous != kNone) --weights[unfinished_ancestor(previous)];
+      if (previous != kNone) weights[unfinished_ancestor(previous)] -= weight_of(row);
     };
     graph.for_each_neighbour(column, join_row);
     join_row(column);
     weights[column] += own;
     if (const Index parent = parents[column]; parent != kNone) {
-      --weights[parent];
+      weights[parent] -= weight_of(column);
       link[column] = parent;
     }
   }
@@ -85,18 +87,40 @@ double EliminationTree::flops() const {
                          [](double sum, double count) { return sum + count * count; });
 }
 
-EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation) {
-  EliminationTree tree{std::move(permutation), {}, {}};
+EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation,
+                          std::span<const Index> weights) {
+  EliminationTree tree;
+  tree.permutation = std::move(permutation);
   const OrderedGraph ordered(graph, tree.permutation);
   tree.parents = find_parents(ordered);
-  tree.counts = count_columns(ordered, tree.parents);
+  tree.counts = count_columns(ordered, tree.parents, [&](Index column) {
+    return weights.empty() ? 1 : weights[tree.permutation[column]];
+  });
   return tree;
 }
 
-EliminationTree postordered(const EliminationTree& tree) {
-  const std::vector<Index> order = postorder(tree.parents);
-  return {gathered(tree.permutation, order), renumbered_forest(tree.parents, order),
-          gathered(tree.counts, order)};
+EliminationTree postordered(const EliminationTree& tree, Index fixed) {
+  const Index free = tree.size() - fixed;
+  Array<Index> places;
+  if (fixed == 0) {
+    places = postorder_places(tree.parents);
+  } else {
+    Array<Index> parents(tree.parents.begin(), tree.parents.begin() + free);
+    std::ranges::replace_if(
+        parents, [&](Index parent) { return parent >= free; }, kNone);
+    places = postorder_places(parents);
+    for (Index column = free; column < tree.size(); ++column) places.push_back(column);
+  }
+
+  EliminationTree result;
+  result.resize(tree.size());
+  for (Index column = 0; column < tree.size(); ++column) {
+    const Index place = places[column], parent = tree.parents[column];
+    result.permutation[place] = tree.permutation[column];
+    result.parents[place] = parent == kNone ? kNone : places[parent];
+    result.counts[place] = tree.counts[column];
+  }
+  return result;
 }
 
 // A column's rows are its own neighbours' and its children's.

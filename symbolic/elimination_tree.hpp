@@ -16,15 +16,21 @@ struct EliminationTree {
   std::vector<Index> counts;   // the entries of each column, diagonal included
 
   Index size() const { return count_of(permutation); }
+  void resize(Index size) {
+    for (auto* array : {&permutation, &parents, &counts}) array->resize(size);
+  }
   Offset entries() const;
   double flops() const;
 };
 
-/// Takes time almost linear in the graph's size, whatever the fill.
-EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation);
+/// Takes time almost linear in the graph's size, whatever the fill. With weights, vertex v stands
+/// for weights[v] indistinguishable unknowns, and a count is that of its first column.
+EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation,
+                          std::span<const Index> weights = {});
 
-/// An ordering with the same fill, in which every subtree is contiguous.
-EliminationTree postordered(const EliminationTree& tree);
+/// An ordering with the same fill, in which every subtree is contiguous. The last `fixed` columns
+/// stay where they are, so that holds only below them.
+EliminationTree postordered(const EliminationTree& tree, Index fixed = 0);
 
 /// Calls visit(column, rows) for each column of L. Rows ascend from the diagonal.
 void for_each_factor_column(const Graph& graph, const EliminationTree& tree,

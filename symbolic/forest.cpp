@@ -12,8 +12,25 @@ Lists<Index> children_of(std::span<const Index> parents) {
   });
 }
 
+// From the top down, each subtree takes the last free places of its parent's range.
+Array<Index> postorder_places(std::span<const Index> parents) {
+  const Index nodes = count_of(parents);
+  Array<Index> places(nodes);
+  // First each subtree's size, and then the end of the free places in it. The roots come first.
+  Array<Index> storage(nodes + 1, 1);
+  Index* const ends = storage.data() - kNone;
+  for (Index node = 0; node < nodes; ++node) ends[parents[node]] += ends[node];
+  ends[kNone] = nodes;
+  for (Index node = nodes - 1; node >= 0; --node) {
+    const Index end = ends[parents[node]];
+    ends[parents[node]] = end - ends[node];
+    places[node] = ends[node] = end - 1;
+  }
+  return places;
+}
+
 std::vector<Index> postorder(std::span<const Index> parents) {
-  return postorder(children_of(parents));
+  return inverse_of(postorder_places(parents));
 }
 
 // A postorder, read backwards, is a preorder that takes siblings last to first.

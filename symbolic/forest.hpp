@@ -15,7 +15,10 @@ Lists<Index> children_of(std::span<const Index> parents);
 /// Siblings keep their order.
 std::vector<Index> postorder(std::span<const Index> parents);
 
-/// The same, with siblings in the order of `children`, which has the form of children_of().
+/// The inverse of that order.
+Array<Index> postorder_places(std::span<const Index> parents);
+
+/// A postorder with siblings in the order of `children`, which has the form of children_of().
 std::vector<Index> postorder(const Lists<Index>& children);
 
 /// Each node's height: 0 for a leaf, else one more than its highest child's.

@@ -1,8 +1,89 @@
 #include "symbolic/graph.hpp"
 
-namespace symplan::symbolic {
+#include <algorithm>
+#include <optional>
 
-Graph graph_of(const Pattern& pattern, Triangle triangle) {
+namespace symplan::symbolic {
+namespace {
+
+// The rows or columns of a pattern whose indices ascend, each cut at its diagonal.
+class SortedLines {
+ public:
+  explicit SortedLines(const Pattern& pattern)
+      : starts_(pattern.starts()), indices_(pattern.indices()) {}
+
+  /// Whether every index that fails to rise begins a line.
+  bool ascend() const {
+    Index falls = 0;
+    for (std::size_t at = 1; at < indices_.size(); ++at)
+      falls += static_cast<Index>(indices_[at] <= indices_[at - 1]);
+    for (std::size_t line = 1; line + 1 < starts_.size(); ++line)
+      if (const Index at = starts_[line]; at > 0 && at < starts_[line + 1])
+        falls -= static_cast<Index>(indices_[at] <= indices_[at - 1]);
+    return falls == 0;
+  }
+
+  std::span<const Index> before(Index line) const {
+    const std::span<const Index> all = whole(line);
+    auto end = all.end();
+    while (end != all.begin() && end[-1] >= line) --end;
+    return {all.begin(), end};
+  }
+
+  std::span<const Index> after(Index line) const {
+    const std::span<const Index> all = whole(line);
+    auto begin = all.begin();
+    while (begin != all.end() && *begin <= line) ++begin;
+    return {begin, all.end()};
+  }
+
+ private:
+  std::span<const Index> whole(Index line) const {
+    return indices_.subspan(starts_[line], starts_[line + 1] - starts_[line]);
+  }
+
+  std::span<const Index> starts_, indices_;
+};
+
+// The usual input has no repeats to look for. Nothing comes back from any other, nor if two
+// triangles differ.
+std::optional<Graph> graph_of_sorted(const Pattern& pattern, Triangle triangle) {
+  const SortedLines lines(pattern);
+  if (!lines.ascend()) return std::nullopt;
+  const bool reads_before = triangle == (pattern.is_csr() ? Triangle::lower : Triangle::upper);
+  const auto half = [&](Index line) {
+    return reads_before ? lines.before(line) : lines.after(line);
+  };
+
+  const Index size = pattern.rows();
+  Graph graph;
+  graph.starts.assign(Offset{size} + 2, 0);
+  Offset* const next = graph.starts.data() + 1;
+  for (Index line = 0; line < size; ++line) {
+    const std::span<const Index> others = half(line);
+    next[line + 1] += std::ssize(others);
+    for (const Index other : others) ++next[other + 1];
+  }
+  std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
+  graph.items.resize(graph.starts.back());
+
+  Index* const items = graph.items.data();
+  for (Index line = 0; line < size; ++line) {
+    Offset own = next[line];
+    if (triangle == Triangle::both &&
+        !std::ranges::equal(lines.before(line), std::span(items + next[line - 1], items + own)))
+      return std::nullopt;
+    for (const Index other : half(line)) {
+      items[own++] = other;
+      items[next[other]++] = line;
+    }
+    next[line] = own;
+  }
+  graph.starts.pop_back();
+  return graph;
+}
+
+Graph graph_of_any(const Pattern& pattern, Triangle triangle) {
   Graph graph = collect_lists<Index>(pattern.rows(), [&](auto emit) {
     pattern.for_each_entry([&](Index row, Index column, Index) {
       if (row == column || !is_read(triangle, row, column)) return;
@@ -12,7 +93,7 @@ Graph graph_of(const Pattern& pattern, Triangle triangle) {
   });
 
   // Squeeze out the repeats.
-  std::vector<Index> last_seen_from(graph.size(), kNone);
+  Array<Index> last_seen_from(graph.size(), kNone);
   Offset kept = 0;
   for (Index vertex = 0; vertex < graph.size(); ++vertex) {
     const auto neighbours = graph[vertex];
@@ -24,6 +105,13 @@ Graph graph_of(const Pattern& pattern, Triangle triangle) {
   graph.starts.back() = kept;
   graph.items.resize(kept);
   return graph;
+}
+
+}  // namespace
+
+Graph graph_of(const Pattern& pattern, Triangle triangle) {
+  std::optional<Graph> graph = graph_of_sorted(pattern, triangle);
+  return graph ? std::move(*graph) : graph_of_any(pattern, triangle);
 }
 
 }  // namespace symplan::symbolic

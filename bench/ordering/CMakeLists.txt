@@ -1,0 +1,3 @@
+add_benchmark(ordering_methods methods.cpp symplan)
+add_benchmark(ordering_patch patch.cpp symplan)
+add_benchmark(ordering_growth growth.cpp symplan)

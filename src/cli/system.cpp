@@ -10,7 +10,8 @@ const std::map<std::string, Ordering>& orderings_by_name() {
   static const std::map<std::string, Ordering> orderings{
       {"auto", Ordering::automatic},        {"amd", Ordering::amd},
       {"metis", Ordering::metis},           {"min-fill", Ordering::min_fill},
-      {"dissection", Ordering::dissection}, {"natural", Ordering::natural}};
+      {"dissection", Ordering::dissection}, {"natural", Ordering::natural},
+      {"min-degree", Ordering::min_degree}};
   return orderings;
 }
 

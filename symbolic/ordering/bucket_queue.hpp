@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <vector>
 
 #include "symbolic/lists.hpp"
 
@@ -53,7 +52,7 @@ class BucketQueue {
   };
 
   Index items_;
-  std::vector<Link> links_;
+  Array<Link> links_;
   Index least_ = items_ + kBuckets;
 };
 

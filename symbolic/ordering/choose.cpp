@@ -3,30 +3,28 @@
 #include <limits>
 #include <mutex>
 
-#include "symbolic/ordering/dissection.hpp"
-#include "symbolic/ordering/greedy.hpp"
+#include "symbolic/ordering/candidates.hpp"
 #include "symbolic/ordering/methods.hpp"
+#include "symbolic/ordering/reuse.hpp"
 #include "symbolic/supernodes.hpp"
 #include "symbolic/threads.hpp"
 
 namespace symplan::symbolic {
 namespace {
 
-// How a greedy ordering completes a dissection. No one way is best for all graphs.
-struct Completion {
-  int joined_lowest, joined_highest;
-  Greed greed;
-};
-
+// No one way to complete a dissection is best for all graphs.
 constexpr Completion kUsualCompletion{1, 3, Greed::root_fill};
 constexpr std::array kOtherCompletions{
     Completion{1, 0, Greed::root_fill},  Completion{1, 5, Greed::root_fill},
     Completion{3, 3, Greed::root_fill},  Completion{1, 99, Greed::root_fill},
     Completion{3, 99, Greed::mean_fill}, Completion{1, 4, Greed::degree},
     Completion{2, 6, Greed::degree},     Completion{5, 4, Greed::mean_fill}};
+constexpr std::array kOtherGreeds{Greed::mean_fill, Greed::fill, Greed::degree};
 
 // The share of the predicted time that each further effort is expected to save.
-constexpr double kGainOfDissection = 0.45;
+constexpr double kGainOfQuickDissection = 0.45;
+constexpr double kGainOfMinFill = 0.2;
+constexpr double kGainOfDissection = 0.2;
 constexpr double kGainOfVariant = 0.08;
 constexpr double kGainOfRepeat = 0.03;
 // No variant of a method makes up for more than this factor.
@@ -34,56 +32,153 @@ constexpr double kHopeless = 1.3;
 constexpr int kThoroughTries = 4;
 constexpr std::uint32_t kMostDissections = 3;
 constexpr double kVerticesPerThread = 500;
+// A mended ordering is good enough while its flops stay within this factor of a fresh one's.
+constexpr double kToleratedGrowth = 1.1;
 
-ChosenOrdering from_library(const Graph& graph, Ordering method) {
+double price(double (*method)(Index, Offset), const Graph& graph) {
+  return method(graph.size(), std::ssize(graph.items));
+}
+
+// Costs far less to find than the supernodes' cost.
+double rough_cost(const EliminationTree& tree) {
+  return cost::factorization(tree.entries(), tree.flops());
+}
+
+// Moves the last unknowns to the end, in their stated order.
+EliminationTree ending_with(std::span<const Index> last, const Graph& graph,
+                            std::vector<Index> order) {
+  if (!last.empty()) {
+    std::vector<bool> is_last(graph.size());
+    for (const Index unknown : last) is_last[unknown] = true;
+    std::erase_if(order, [&](Index unknown) { return is_last[unknown]; });
+    order.insert(order.end(), last.begin(), last.end());
+  }
+  return eliminate(graph, std::move(order));
+}
+
+// From a tree in postorder, in which the last unknowns are late, to one that ends with them.
+EliminationTree constrained(const Graph& graph, EliminationTree tree,
+                            const AnalysisOptions& options) {
+  if (options.last.empty()) return tree;
+  return postordered(ending_with(options.last, graph, std::move(tree.permutation)),
+                     count_of(options.last));
+}
+
+bool is_ours(Ordering method) {
+  return method != Ordering::natural && method != Ordering::amd && method != Ordering::metis;
+}
+
+ChosenOrdering from_library(const Graph& graph, Ordering method, const AnalysisOptions& options) {
+  if (method == Ordering::natural)
+    return {method, ending_with(options.last, graph, identity_permutation(graph.size()))};
+  std::vector<Index> order = method == Ordering::amd ? amd_ordering(graph) : metis_ordering(graph);
   return {method,
-          eliminate(graph, method == Ordering::amd     ? amd_ordering(graph)
-                           : method == Ordering::metis ? metis_ordering(graph)
-                                                       : identity_permutation(graph.size()))};
+          postordered(ending_with(options.last, graph, std::move(order)), count_of(options.last))};
 }
 
 // Tries orderings for as long as the time that they may save exceeds the time that they take.
 class Contest {
  public:
   Contest(const Graph& graph, const AnalysisOptions& options)
-      : graph_(graph), options_(options), compressed_(graph) {}
+      : graph_(graph), options_(options), candidates_(graph, options) {}
 
   ChosenOrdering run() {
-    const bool greedy = options_.ordering != Ordering::dissection;
-    const bool dissect = options_.ordering != Ordering::min_fill;
-    const double greedy_cost =
-        greedy ? enter(1, [&](int) { return min_fill(Greed::root_fill); }) : 0;
-    if (dissect && (!greedy || is_worth(dissection_price(1), kGainOfDissection))) try_dissections();
-    if (greedy && greedy_cost < kHopeless * best_cost_ && is_worth(greedy_price(), kGainOfVariant))
-      enter(kOtherGreeds.size(), [&](int variant) { return min_fill(kOtherGreeds[variant]); });
-    if (greedy && dissect) try_libraries();
+    switch (options_.ordering) {
+      case Ordering::min_degree: return entry(Ordering::min_degree, candidates_.min_degree());
+      case Ordering::min_fill:
+        start_with(min_fill(Greed::root_fill));
+        try_other_greeds();
+        break;
+      case Ordering::dissection:
+        start_with(quick_dissection());
+        try_dissections();
+        break;
+      default: try_all();
+    }
     return std::move(best_);
   }
 
  private:
-  static constexpr std::array kOtherGreeds{Greed::mean_fill, Greed::fill, Greed::degree};
+  void try_all() {
+    start_with(entry(Ordering::min_degree, candidates_.min_degree()));
+    const double min_degree_cost = best_cost_;
+    if (is_worth(price(cost::quick_dissection, candidates_.graph()), kGainOfQuickDissection))
+      enter(1, [&](int) { return quick_dissection(); });
+    double min_fill_cost = std::numeric_limits<double>::infinity();
+    // It can gain only as far as it improves on minimum degree.
+    if (is_worth(greedy_price(),
+                 std::max(kGainOfRepeat, 1 - (1 - kGainOfMinFill) * min_degree_cost / best_cost_)))
+      min_fill_cost = enter(1, [&](int) { return min_fill(Greed::root_fill); });
+    try_dissections();
+    if (min_fill_cost < kHopeless * best_cost_) try_other_greeds();
+    if (options_.block_sizes.empty()) try_libraries();
+  }
+
+  void try_other_greeds() {
+    if (is_worth(greedy_price(), kGainOfVariant))
+      enter(kOtherGreeds.size(), [&](int variant) { return min_fill(kOtherGreeds[variant]); });
+  }
+
+  void try_dissections() {
+    if (!is_worth(dissection_price(1), kGainOfDissection)) return;
+    for (std::uint32_t seed = 0; seed < kMostDissections; ++seed) {
+      const bool thorough = is_worth(dissection_price(kThoroughTries), kGainOfRepeat);
+      if (seed > 0 && !thorough) return;
+      const Dissection dissection = candidates_.dissect(
+          {.is_quick = false, .tries = thorough ? kThoroughTries : 1, .seed = seed});
+      const auto completed = [&](Completion how) {
+        return entry(Ordering::dissection, candidates_.completed(dissection, how));
+      };
+      const double cost = enter(1, [&](int) { return completed(kUsualCompletion); });
+      if (cost > kHopeless * best_cost_) return;
+      if (is_worth(kOtherCompletions.size() * greedy_price(), kGainOfVariant))
+        enter(kOtherCompletions.size(), [&](int how) { return completed(kOtherCompletions[how]); });
+    }
+  }
+
+  // With time to spare, the choice is never worse than any ordering that can be named.
+  void try_libraries() {
+    for (const Ordering method : {Ordering::natural, Ordering::amd, Ordering::metis})
+      if (is_worth(
+              price(method == Ordering::metis ? cost::dissection : cost::greedy_ordering, graph_),
+              kGainOfRepeat))
+        enter(1, [&](int) { return from_library(graph_, method, options_); });
+  }
+
+  ChosenOrdering entry(Ordering method, EliminationTree tree) const {
+    return {method, constrained(graph_, std::move(tree), options_)};
+  }
+
+  ChosenOrdering min_fill(Greed greed) const {
+    return entry(Ordering::min_fill, candidates_.min_fill(greed));
+  }
+
+  ChosenOrdering quick_dissection() const {
+    return entry(Ordering::dissection, candidates_.quick_dissection());
+  }
 
   bool is_worth(double price, double gain) const {
     return price < gain * best_cost_ * static_cast<double>(options_.expected_factorizations);
   }
 
   double greedy_price() const {
-    return cost::greedy_ordering(graph_.size(), std::ssize(graph_.items));
+    return price(cost::greedy_ordering, candidates_.graph()) + cost::judging(graph_.size());
   }
 
   double dissection_price(int tries) const {
-    const WeightedGraph& graph = compressed_.graph();
-    return tries * cost::dissection(graph.size(), std::ssize(graph.neighbours.items)) +
-           greedy_price();
+    return tries * price(cost::dissection, candidates_.graph()) + greedy_price();
   }
 
-  ChosenOrdering ordered(Ordering method, std::span<const Index> stages, Greed greed) const {
-    const std::vector<Index> order = greedy_ordering(compressed_.graph(), stages, greed);
-    return {method, eliminate(graph_, compressed_.expanded(order))};
+  // Telling near rivals apart takes their supernodes, which pays only for many factorizations.
+  void start_with(ChosenOrdering first) {
+    best_ = std::move(first);
+    best_cost_ = rough_cost(best_.tree);
+    is_judging_finely_ = is_worth(greedy_price(), kGainOfVariant);
+    if (is_judging_finely_) best_cost_ = cost_of(best_.tree);
   }
 
-  ChosenOrdering min_fill(Greed greed) const {
-    return ordered(Ordering::min_fill, std::vector<Index>(compressed_.graph().size()), greed);
+  double cost_of(const EliminationTree& tree) const {
+    return is_judging_finely_ ? find_supernodes(tree, {}).cost() : rough_cost(tree);
   }
 
   // Makes some candidates, in parallel, and keeps the best. Returns the cost of the first.
@@ -96,7 +191,7 @@ class Contest {
     std::mutex mutex;
     for_each_index(static_cast<Index>(count), workers, [&](Index index) {
       ChosenOrdering candidate = make(index);
-      const double cost = find_supernodes(candidate.tree, {}).cost();
+      const double cost = cost_of(candidate.tree);
       const std::scoped_lock lock(mutex);
       if (index == 0) first_cost = cost;
       // A tie goes to the earlier candidate, whichever finishes first.
@@ -108,54 +203,39 @@ class Contest {
     return first_cost;
   }
 
-  void try_dissections() {
-    for (std::uint32_t seed = 0; seed < kMostDissections; ++seed) {
-      const bool thorough =
-          best_cost_ < kUnset && is_worth(dissection_price(kThoroughTries), kGainOfRepeat);
-      if (seed > 0 && !thorough) return;
-      const Dissection dissection(compressed_.graph(), {thorough ? kThoroughTries : 1, seed},
-                                  options_.threads);
-      const auto completed = [&](Completion how) {
-        return ordered(Ordering::dissection,
-                       dissection.stages(how.joined_lowest, how.joined_highest), how.greed);
-      };
-      const double cost = enter(1, [&](int) { return completed(kUsualCompletion); });
-      if (cost > kHopeless * best_cost_) return;
-      if (is_worth(kOtherCompletions.size() * greedy_price(), kGainOfVariant))
-        enter(kOtherCompletions.size(), [&](int how) { return completed(kOtherCompletions[how]); });
-    }
-  }
-
-  // With time to spare, the choice is never worse than any ordering that can be named.
-  void try_libraries() {
-    for (const Ordering method : {Ordering::natural, Ordering::amd, Ordering::metis}) {
-      const double price = method == Ordering::metis
-                               ? cost::dissection(graph_.size(), std::ssize(graph_.items))
-                               : greedy_price();
-      if (is_worth(price, kGainOfRepeat))
-        enter(1, [&](int) { return from_library(graph_, method); });
-    }
-  }
-
-  static constexpr double kUnset = std::numeric_limits<double>::infinity();
-
   const Graph& graph_;
   const AnalysisOptions& options_;
-  CompressedGraph compressed_;
+  Candidates candidates_;
   ChosenOrdering best_{};
-  double best_cost_ = kUnset;
+  double best_cost_ = 0;
+  bool is_judging_finely_ = false;
 };
 
 }  // namespace
 
 ChosenOrdering choose_ordering(const Graph& graph, const AnalysisOptions& options) {
-  const Ordering method = options.ordering;
-  ChosenOrdering chosen =
-      method == Ordering::natural || method == Ordering::amd || method == Ordering::metis
-          ? from_library(graph, method)
-          : Contest(graph, options).run();
-  if (chosen.method != Ordering::natural) chosen.tree = postordered(chosen.tree);
-  return chosen;
+  if (is_ours(options.ordering)) return Contest(graph, options).run();
+  return from_library(graph, options.ordering, options);
+}
+
+ChosenOrdering choose_ordering(const Graph& graph, const EarlierOrdering& earlier,
+                               const AnalysisOptions& options) {
+  std::optional<EliminationTree> tree;
+  if (options.ordering != Ordering::natural)
+    tree = mended(graph, earlier.graph, earlier.tree, options);
+  if (!tree) return choose_ordering(graph, options);
+
+  ChosenOrdering reused{Ordering::reused, constrained(graph, std::move(*tree), options),
+                        earlier.fresh_flops > 0 ? earlier.fresh_flops : earlier.tree.flops()};
+  const double flops = reused.tree.flops();
+  const double loss = cost::factorization(0, flops - kToleratedGrowth * reused.fresh_flops) *
+                      static_cast<double>(options.expected_factorizations);
+  if (loss <= price(cost::quick_dissection, graph)) return reused;
+
+  ChosenOrdering fresh = choose_ordering(graph, options);
+  if (fresh.tree.flops() < flops) return fresh;
+  reused.fresh_flops = flops;
+  return reused;
 }
 
 }  // namespace symplan::symbolic

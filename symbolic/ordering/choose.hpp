@@ -17,4 +17,15 @@ struct ChosenOrdering {
 /// The choice depends only on the graph and the options: never on timing or threads.
 ChosenOrdering choose_ordering(const Graph& graph, const AnalysisOptions& options);
 
+/// What an earlier plan knows of its ordering.
+struct EarlierOrdering {
+  const Graph& graph;
+  const EliminationTree& tree;
+  double fresh_flops;
+};
+
+/// Mends the earlier ordering, unless one from scratch is predicted to be quicker in all.
+ChosenOrdering choose_ordering(const Graph& graph, const EarlierOrdering& earlier,
+                               const AnalysisOptions& options);
+
 }  // namespace symplan::symbolic

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "symbolic/ordering/weighted_graph.hpp"
 
 namespace symplan::symbolic {
 
 struct DissectionEffort {
+  /// A quick dissection coarsens only once, refines briefly and stops after a few levels.
+  bool is_quick = true;
   int tries = 1;  // for each separator
   std::uint32_t seed = 0;
 };
@@ -17,15 +18,15 @@ struct DissectionEffort {
 class Dissection {
  public:
   /// The result does not depend on `threads`.
-  Dissection(const WeightedGraph& graph, const DissectionEffort& effort, int threads);
+  Dissection(WeightedGraph graph, const DissectionEffort& effort, int threads);
 
   /// Stages for a greedy ordering, in which each part follows those below it. The greedy rule is
   /// left to order the lowest levels of parts together, and likewise the highest.
-  std::vector<Index> stages(int joined_lowest, int joined_highest) const;
+  Array<Index> stages(int joined_lowest, int joined_highest) const;
 
  private:
-  std::vector<Index> parents_;  // a parent's number is below its children's
-  std::vector<Index> part_of_vertex_;
+  Array<Index> parents_;  // a parent's number is below its children's
+  Array<Index> part_of_vertex_;
 };
 
 }  // namespace symplan::symbolic

@@ -230,8 +230,8 @@ class QuotientGraph {
 
   std::span<const Index> stages_;
   Greed greed_;
-  std::vector<Index> lists_;
-  std::vector<Node> nodes_;
+  Array<Index> lists_;
+  Array<Node> nodes_;
   std::vector<Index> next_merged_;  // rings of the vertices that one variable holds
   BucketQueue queue_;
   std::vector<Index> order_;
@@ -244,15 +244,29 @@ class QuotientGraph {
   std::vector<Index> slots_;
   std::vector<Fingerprint> fingerprints_;
   std::vector<std::pair<Index, Index>> twins_;
-  std::vector<Offset> marks_;
+  Array<Offset> marks_;
   Offset mark_ = 0;
 };
 
 }  // namespace
 
-std::vector<Index> greedy_ordering(const WeightedGraph& graph, std::span<const Index> stages,
-                                   Greed greed) {
-  return QuotientGraph(graph, stages, greed).eliminate_all();
+EliminationTree greedy_ordering(const Graph& graph, const Array<Index>& weights,
+                                std::span<const Index> stages, Greed greed) {
+  Array<Index> kept, kept_stages, set_aside;
+  for (Index vertex = 0; vertex < graph.size(); ++vertex) {
+    const Index stage = stages.empty() ? 0 : stages[vertex];
+    if (stage > 0 && is_dense_row(graph, vertex)) {
+      set_aside.push_back(vertex);
+    } else {
+      kept.push_back(vertex);
+      kept_stages.push_back(stage);
+    }
+  }
+  std::vector<Index> order =
+      QuotientGraph(induced_subgraph(graph, weights, kept), kept_stages, greed).eliminate_all();
+  for (Index& vertex : order) vertex = kept[vertex];
+  order.insert(order.end(), set_aside.begin(), set_aside.end());
+  return eliminate(graph, std::move(order), weights);
 }
 
 }  // namespace symplan::symbolic

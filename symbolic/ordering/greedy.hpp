@@ -2,8 +2,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "symbolic/elimination_tree.hpp"
 #include "symbolic/ordering/weighted_graph.hpp"
 
 namespace symplan::symbolic {
@@ -16,8 +16,9 @@ enum class Greed {
   root_fill,  // between those two: new edges over the square root of its unknowns
 };
 
-/// Every vertex of one stage comes before any of the next. Stages count from 0.
-std::vector<Index> greedy_ordering(const WeightedGraph& graph, std::span<const Index> stages,
-                                   Greed greed);
+/// Slower and better than min_degree_ordering(), with the same arguments. A dense row that is not
+/// in stage 0 takes no part, and comes last.
+EliminationTree greedy_ordering(const Graph& graph, const Array<Index>& weights,
+                                std::span<const Index> stages, Greed greed);
 
 }  // namespace symplan::symbolic

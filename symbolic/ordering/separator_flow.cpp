@@ -27,9 +27,9 @@ class FlowNetwork {
   }
 
   /// Steps along arcs with room: from the source to each node, or from each node to the sink.
-  std::vector<Index> distances(Index terminal) const {
-    std::vector<Index> distances(out_.size(), kNone);
-    std::vector<Index> reached{terminal};
+  Array<Index> distances(Index terminal) const {
+    Array<Index> distances(out_.size(), kNone);
+    Array<Index> reached{terminal};
     distances[terminal] = 0;
     for (std::size_t next = 0; next < reached.size(); ++next)
       for (const Index arc : out_[reached[next]]) {
@@ -48,7 +48,7 @@ class FlowNetwork {
 
   void push_blocking_flow() {
     Array<Offset> untried = out_.starts;
-    std::vector<Index> path;
+    Array<Index> path;
     for (Index node = kSource;; node = path.empty() ? kSource : arcs_[path.back()].to) {
       if (node == kSink) {
         augment(path);
@@ -70,7 +70,7 @@ class FlowNetwork {
   }
 
   // Cuts the path back to its first full arc.
-  void augment(std::vector<Index>& path) {
+  void augment(Array<Index>& path) {
     const auto narrowest = std::min_element(
         path.begin(), path.end(), [&](Index a, Index b) { return arcs_[a].room < arcs_[b].room; });
     const Index flow = arcs_[*narrowest].room;
@@ -81,15 +81,15 @@ class FlowNetwork {
     path.erase(narrowest, path.end());
   }
 
-  std::vector<Arc> arcs_;
+  Array<Arc> arcs_;
   Lists<Index> out_;
-  std::vector<Index> depths_;
+  Array<Index> depths_;
 };
 
 // The separator and the vertices nearest to it: at most `share` of each side.
-std::vector<Index> band_of(const WeightedGraph& graph, const Cut& cut, double share,
-                           std::vector<Index>& place_of) {
-  std::vector<Index> band;
+Array<Index> band_of(const WeightedGraph& graph, const Cut& cut, double share,
+                     Array<Index>& place_of) {
+  Array<Index> band;
   const auto include = [&](Index vertex) {
     place_of[vertex] = count_of(band);
     band.push_back(vertex);
@@ -110,8 +110,8 @@ std::vector<Index> band_of(const WeightedGraph& graph, const Cut& cut, double sh
 
 // Each vertex of the band is an arc as wide as its weight. Side 0 is the source, side 1 the sink.
 bool improve_in_band(const WeightedGraph& graph, Cut& cut, double share) {
-  std::vector<Index> place_of(graph.size(), kNone);
-  const std::vector<Index> band = band_of(graph, cut, share, place_of);
+  Array<Index> place_of(graph.size(), kNone);
+  const Array<Index> band = band_of(graph, cut, share, place_of);
   const auto entrance = [](Index place) { return 2 * place + 2; };
   const auto exit = [](Index place) { return 2 * place + 3; };
 
@@ -133,8 +133,8 @@ bool improve_in_band(const WeightedGraph& graph, Cut& cut, double share) {
   // Of all lightest separators, the one nearest to each side.
   bool improved = false;
   for (const Side near : {0, 1}) {
-    const std::vector<Index> distances = network.distances(near);
-    std::vector<Side> sides = cut.sides;
+    const Array<Index> distances = network.distances(near);
+    Array<Side> sides = cut.sides;
     for (Index place = 0; place < count_of(band); ++place) {
       const bool enters = distances[entrance(place)] != kNone;
       const bool leaves = distances[exit(place)] != kNone;
@@ -156,7 +156,7 @@ void refine_by_flow(const WeightedGraph& graph, Cut& cut) {
   double share = 0.5;
   for (int round = 0; round < kRounds; ++round) {
     if (improve_in_band(graph, cut, share))
-      refine_by_moves(graph, cut);
+      refine_by_moves(graph, cut, {});
     else
       share /= 2;
   }

@@ -1,33 +1,78 @@
 #include <algorithm>
-#include <limits>
+#include <cstring>
 
 #include "symbolic/ordering/separator.hpp"
 
 namespace symplan::symbolic {
 namespace {
 
-constexpr int kMostPasses = 12;
-// A pass gives up after this many losses in a row, or when the separator has grown by this factor.
-constexpr Index kMostLosses = 300;
+// A pass gives up when the separator has grown by this factor.
 constexpr double kMostGrowth = 1.3;
+
+// Stacks of vertices, one for each eighth of a typical vertex's weight. A vertex may be in several.
+class Offers {
+ public:
+  explicit Offers(double typical_weight) : scale_(static_cast<float>(8 / typical_weight)) {}
+
+  void clear() {
+    tops_.fill(kNone);
+    highest_ = 0;
+    offers_.clear();
+  }
+
+  void add(Index vertex, Index gain) {
+    const auto stack = static_cast<int>(
+        std::min(std::max(scale_ * static_cast<float>(gain) + kNoGain, 0.0F), kStacks - 1.0F));
+    offers_.push_back({vertex, std::exchange(tops_[stack], count_of(offers_))});
+    highest_ = std::max(highest_, stack);
+  }
+
+  /// The latest of the highest offers, or kNone.
+  Index take() {
+    while (highest_ > 0 && tops_[highest_] == kNone) --highest_;
+    if (tops_[highest_] == kNone) return kNone;
+    const Offer offer = offers_[tops_[highest_]];
+    tops_[highest_] = offer.below;
+    return offer.vertex;
+  }
+
+ private:
+  static constexpr int kStacks = 256;
+  static constexpr float kNoGain = 216.5;
+
+  struct Offer {
+    Index vertex, below;
+  };
+
+  float scale_;
+  std::array<Index, kStacks> tops_{};
+  int highest_ = 0;
+  Array<Offer> offers_;
+};
 
 // A move takes a vertex from the separator to one side, and its neighbours on the other side into
 // the separator. A pass moves only towards one side, goes on through losses for a while, and then
 // returns to the best cut that it saw.
 class Mover {
  public:
-  Mover(const WeightedGraph& graph, Cut& cut) : graph_(graph), cut_(cut), gains_(graph.size()) {
-    for (Index vertex = 0; vertex < graph.size(); ++vertex)
-      if (cut.sides[vertex] == kSeparator) separator_.push_back(vertex);
+  Mover(const WeightedGraph& graph, Cut& cut)
+      : graph_(graph),
+        cut_(cut),
+        gains_(graph.size()),
+        offers_(std::accumulate(cut.weights.begin(), cut.weights.end(), 0.0) / graph.size()) {
+    const Side* const end = cut.sides.data() + graph.size();
+    for (const Side* at = cut.sides.data();
+         (at = static_cast<const Side*>(std::memchr(at, kSeparator, end - at))) != nullptr; ++at)
+      separator_.push_back(static_cast<Index>(at - cut.sides.data()));
   }
 
-  bool improve_towards(Side side) {
+  bool improve_towards(Side side, Index most_losses) {
     to_ = side;
     from_ = 1 - side;
-    heap_.clear();
-    for (const Index vertex : separator_) offer(vertex, gain_of(vertex));
+    offers_.clear();
+    for (const Index vertex : separator_) offers_.add(vertex, gains_[vertex] = gain_of(vertex));
 
-    const int patience = std::min(3 * count_of(separator_), kMostLosses);
+    const int patience = std::min(3 * count_of(separator_), most_losses);
     CutWeights best = cut_.weights;
     double least_badness = best.badness();
     std::size_t best_changes = 0;
@@ -54,26 +99,26 @@ class Mover {
   }
 
  private:
-  struct Offer {
-    std::uint64_t rank;  // by gain, and then the latest first
-    Index vertex;
-    Index gain;
-    bool operator<(const Offer& other) const { return rank < other.rank; }
-  };
+  Index weight_to_pull(Index vertex) const {
+    return graph_.weights[vertex] & -static_cast<Index>(cut_.sides[vertex] == from_);
+  }
 
   Index gain_of(Index vertex) const {
     Index gain = graph_.weights[vertex];
-    for (const Index neighbour : graph_.neighbours[vertex])
-      gain -= cut_.sides[neighbour] == from_ ? graph_.weights[neighbour] : 0;
+    for (const Index neighbour : graph_.neighbours[vertex]) gain -= weight_to_pull(neighbour);
     return gain;
   }
 
-  // Gains only rise, so an outdated offer is never taken before the current one.
-  void offer(Index vertex, Index gain) {
-    gains_[vertex] = gain;
-    const auto lifted = static_cast<std::uint64_t>(Offset{gain} + kMaxIndex);
-    heap_.push_back({lifted << 32 | ++offers_, vertex, gain});
-    std::push_heap(heap_.begin(), heap_.end());
+  // The neighbours on one side, found without a branch.
+  std::span<const Index> neighbours_on(Side side, Index vertex, Array<Index>& room) const {
+    const std::span<const Index> neighbours = graph_.neighbours[vertex];
+    if (room.size() < neighbours.size()) room.resize(2 * neighbours.size());
+    std::size_t count = 0;
+    for (const Index neighbour : neighbours) {
+      room[count] = neighbour;
+      count += static_cast<std::size_t>(cut_.sides[neighbour] == side);
+    }
+    return {room.data(), count};
   }
 
   void change(Index vertex, Side side) {
@@ -82,56 +127,39 @@ class Mover {
     changes_.push_back(vertex);
   }
 
+  // Gains only rise, so an outdated offer is never taken before the current one.
   bool move_best() {
-    Index vertex = kNone;
-    while (vertex == kNone || cut_.sides[vertex] != kSeparator) {
-      if (heap_.empty()) return false;
-      std::pop_heap(heap_.begin(), heap_.end());
-      vertex = heap_.back().vertex;
-      heap_.pop_back();
-    }
+    Index vertex = offers_.take();
+    while (vertex != kNone && cut_.sides[vertex] != kSeparator) vertex = offers_.take();
+    if (vertex == kNone) return false;
     change(vertex, to_);
-    for (const Index pulled : graph_.neighbours[vertex]) {
-      if (cut_.sides[pulled] != from_) continue;
-      for (const Index relieved : graph_.neighbours[pulled])
-        if (cut_.sides[relieved] == kSeparator)
-          offer(relieved, gains_[relieved] + graph_.weights[pulled]);
+    for (const Index pulled : neighbours_on(from_, vertex, pulled_)) {
+      for (const Index relieved : neighbours_on(kSeparator, pulled, relieved_))
+        offers_.add(relieved, gains_[relieved] += graph_.weights[pulled]);
       change(pulled, kSeparator);
-      offer(pulled, gain_of(pulled));
+      offers_.add(pulled, gains_[pulled] = gain_of(pulled));
     }
     return true;
   }
 
   const WeightedGraph& graph_;
   Cut& cut_;
-  std::vector<Index> gains_;
-  std::vector<Index> separator_;
-  std::vector<Offer> heap_;
-  std::vector<Index> changes_;
-  std::uint32_t offers_ = 0;
+  Array<Index> gains_;
+  Array<Index> separator_;
+  Offers offers_;
+  Array<Index> changes_;
+  Array<Index> pulled_, relieved_;
   Side to_ = 0, from_ = 1;
 };
 
 }  // namespace
 
-double CutWeights::badness() const {
-  const auto [a, b, separator] = static_cast<const std::array<Index, 3>&>(*this);
-  if (a == 0 || b == 0) return std::numeric_limits<double>::infinity();
-  const double sum = a + b;
-  // The small term ranks empty separators by their sides.
-  return (separator + 1e-3) * sum * sum / (4.0 * a * b);
-}
-
-Cut::Cut(const WeightedGraph& graph, std::vector<Side> sides) : sides(std::move(sides)) {
-  for (Index vertex = 0; vertex < graph.size(); ++vertex)
-    weights[this->sides[vertex]] += graph.weights[vertex];
-}
-
-void refine_by_moves(const WeightedGraph& graph, Cut& cut) {
+void refine_by_moves(const WeightedGraph& graph, Cut& cut, const Persistence& persistence) {
   Mover mover(graph, cut);
   Side side = cut.weights[0] < cut.weights[1] ? 0 : 1;
-  for (int pass = 0, failures = 0; pass < kMostPasses && failures < 2; ++pass, side = 1 - side)
-    failures = mover.improve_towards(side) ? 0 : failures + 1;
+  for (int pass = 0, failures = 0; pass < persistence.passes && failures < 2;
+       ++pass, side = 1 - side)
+    failures = mover.improve_towards(side, persistence.losses) ? 0 : failures + 1;
 }
 
 }  // namespace symplan::symbolic

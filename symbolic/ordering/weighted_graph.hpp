@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "symbolic/graph.hpp"
 
@@ -10,30 +9,35 @@ namespace symplan::symbolic {
 
 struct WeightedGraph {
   Graph neighbours;
-  std::vector<Index> weights;
+  Array<Index> weights;
 
   Index size() const { return neighbours.size(); }
   Index total_weight() const { return std::accumulate(weights.begin(), weights.end(), 0); }
 };
 
+/// The neighbours of `vertices` that have a place, each renamed by that place.
+Graph restricted(const Graph& graph, std::span<const Index> vertices,
+                 std::span<const Index> place_of);
+
 /// The graph among `vertices`, which are renamed by their places in that list.
-WeightedGraph induced_subgraph(const WeightedGraph& graph, std::span<const Index> vertices);
+WeightedGraph induced_subgraph(const Graph& graph, const Array<Index>& weights,
+                               std::span<const Index> vertices);
 
-/// A graph with each set of indistinguishable vertices merged, and without its dense rows.
-class CompressedGraph {
- public:
-  explicit CompressedGraph(const Graph& graph);
+/// A vertex with so many neighbours would make most methods quadratic, and belongs last.
+inline bool is_dense_row(const Graph& graph, Index vertex) {
+  const Offset degree = graph.length(vertex);
+  return degree * degree > 100 * Offset{graph.size()};
+}
 
-  const WeightedGraph& graph() const { return graph_; }
-  std::span<const Index> members(Index vertex) const { return members_[vertex]; }
-
-  /// An ordering of the original graph, with the dense rows last.
-  std::vector<Index> expanded(std::span<const Index> order) const;
-
- private:
-  WeightedGraph graph_;
-  Lists<Index> members_;
-  std::vector<Index> dense_;
+/// A graph with one vertex for each group, and the sum of the edge weights behind each of its
+/// edges.
+struct Contraction {
+  Graph neighbours;
+  Array<Index> edge_weights;
 };
+
+/// `members` and `group_of` describe the same groups. Without edge weights, each is 1.
+Contraction contracted(const Graph& graph, std::span<const Index> edge_weights,
+                       const Lists<Index>& members, std::span<const Index> group_of);
 
 }  // namespace symplan::symbolic

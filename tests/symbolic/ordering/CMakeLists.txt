@@ -1,0 +1,1 @@
+symplan_add_test(ordering_test methods_test.cpp options_test.cpp)

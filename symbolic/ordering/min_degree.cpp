@@ -1,0 +1,357 @@
+// Elimination on the quotient graph. An eliminated vertex becomes an element: the clique that it
+// leaves behind. Other codes spend their time on each variable's list of elements. Here a variable
+// keeps only sums over its elements, which change in constant time: their number, the exclusive or
+// of their names, and their weight, which gives the degree bound of Gilbert, Moler and Schreiber.
+// Nor is there a priority queue: each round eliminates many variables, as in Liu's method.
+#include "symbolic/ordering/min_degree.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace symplan::symbolic {
+namespace {
+
+// A longer list of edges is pruned only now and then, so that hubs cost no more than others.
+constexpr Index kEdgesPerVisit = 64;
+// A round considers one variable in this many for each member of a recent element, so it grows
+// choosier as eliminations grow dearer.
+constexpr Index kChoosiness = 3;
+constexpr Index kLeastChoosiness = 8;
+
+// The logarithm of a variable's fill, in eighths. It is no character type, which could alias.
+enum class Rank : std::uint8_t { gone = 255 };
+
+class Eliminator {
+ public:
+  Eliminator(const Graph& graph, std::span<const Index> weights, std::span<const Index> stages)
+      : graph_(graph),
+        weights_(weights),
+        stages_(stages),
+        edges_(graph.items),
+        next_merged_(identity_permutation(graph.size())),
+        ranks_(graph.size()),
+        column_of_(graph.size()) {
+    const bool is_weighted = std::ranges::any_of(weights, [](Index weight) { return weight > 1; });
+    variables_.reserve(graph.size());
+    for (Index vertex = 0; vertex < graph.size(); ++vertex) {
+      Index degree = graph.length(vertex);
+      if (is_weighted)
+        for (const Index neighbour : graph[vertex]) degree += weights[neighbour] - 1;
+      variables_.push_back({.weight = weights[vertex],
+                            .first_edge = static_cast<std::uint32_t>(graph.starts[vertex]),
+                            .edges = graph.length(vertex),
+                            .edge_weight = degree});
+      ranks_[vertex] = rank_of(variables_.back(), 0);
+    }
+    elements_.reserve(graph.size());
+    members_.reserve(graph.items.size() + 4 * Offset{graph.size()});
+    tree_.resize(graph.size());
+  }
+
+  EliminationTree eliminate_all() {
+    if (stages_.empty()) {
+      eliminate_stage(identity_permutation(graph_.size()));
+    } else {
+      Lists<Index> vertices = members_of(stages_, std::ranges::max(stages_) + 1);
+      for (; stage_ < vertices.size(); ++stage_)
+        eliminate_stage({vertices[stage_].begin(), vertices[stage_].end()});
+    }
+    std::iota(tree_.parents.begin(), tree_.parents.end(), 1);
+    for (const Element& element : elements_)
+      tree_.parents[element.last_column] =
+          element.parent == kNone ? kNone : column_of_[element.parent];
+    return std::move(tree_);
+  }
+
+ private:
+  struct Variable {
+    Index weight;  // 0 once merged or eliminated
+    std::uint32_t first_edge;
+    Index edges;            // to neighbours that share no element with it
+    Index edge_weight;      // of those neighbours
+    Index elements = 0;     // or kEliminated
+    Index names = 0;        // the exclusive or of its elements
+    std::uint32_t sum = 0;  // of their weights; it may wrap, at a cost in fill only
+    Index latest = kNone;   // its newest element; once eliminated, the one that it went into
+  };
+
+  struct Element {
+    Offset start;
+    Index length, weight;
+    Index absorber;  // itself while it lives; else a later element, on the way to one that does
+    Index last_column = kNone;
+    Index parent = kNone;  // the member that is eliminated first
+    Index twin = kNone;    // a variable that was seen to lie in just this and one newer element
+  };
+
+  static constexpr Index kEliminated = -1;
+
+  // Each neighbour outside the newest clique may need an edge to every other neighbour. Those edges
+  // are divided by the square root of the variable's unknowns. The bits of a float are nearly its
+  // logarithm.
+  static Rank rank_of(const Variable& variable, Index clique) {
+    const std::uint32_t beyond = variable.sum + variable.edge_weight - clique -
+                                 static_cast<std::uint32_t>(variable.elements) * variable.weight;
+    const auto others = static_cast<float>(beyond);
+    const float fill = 1 + others * (others + static_cast<float>(clique));
+    const Index logarithm = std::bit_cast<Index>(fill) - std::bit_cast<Index>(1.0F) / 2 -
+                            (std::bit_cast<Index>(static_cast<float>(variable.weight)) >> 1);
+    return Rank(std::clamp((logarithm >> 20) + 8, 0, static_cast<int>(Rank::gone) - 1));
+  }
+
+  void eliminate_stage(std::vector<Index> waiting) {
+    Index choosiness = kLeastChoosiness;
+    while (choose(waiting, choosiness)) {
+      const Index first_element = count_of(elements_);
+      const Offset first_member = used_;
+      const Rank best = ranks_[chosen_.front()];
+      for (Index pivot : chosen_) {
+        if (variables_[pivot].latest >= first_element) continue;
+        // A neighbour as good as any in the round follows at once, so a band is taken from its end.
+        do {
+          pivot = eliminate(pivot);
+        } while (pivot != kNone && ranks_[pivot] <= best);
+      }
+      const Offset members = (used_ - first_member) / (count_of(elements_) - first_element);
+      choosiness = static_cast<Index>(
+          std::clamp<Offset>(kChoosiness * members, kLeastChoosiness, kMaxIndex));
+    }
+  }
+
+  // Drops those that are gone, and sorts about one in `choosiness` of the rest into chosen_.
+  bool choose(std::vector<Index>& waiting, Index choosiness) {
+    std::array<Index, 256> tally{};
+    const auto rank = [ranks = ranks_.data()](Index vertex) {
+      return static_cast<int>(ranks[vertex]);
+    };
+    Index kept = 0;
+    for (const Index vertex : waiting) {
+      ++tally[rank(vertex)];
+      waiting[kept] = vertex;
+      kept += static_cast<Index>(ranks_[vertex] != Rank::gone);
+    }
+    waiting.resize(kept);
+    if (kept == 0) return false;
+
+    int limit = 0;
+    Index count = 0;
+    for (; count <= kept / choosiness; ++limit) count += std::exchange(tally[limit], count);
+    unsorted_.resize(count + 1);
+    chosen_.resize(count);
+    count = 0;
+    for (const Index vertex : waiting) {
+      unsorted_[count] = vertex;
+      count += static_cast<Index>(rank(vertex) < limit);
+    }
+    for (const Index vertex : std::span(unsorted_).first(count))
+      chosen_[tally[rank(vertex)]++] = vertex;
+    return true;
+  }
+
+  // Returns the best of the pivot's neighbours that are due, or kNone.
+  Index eliminate(Index pivot) {
+    const Index name = count_of(elements_);
+    find_elements(pivot, name);
+    const Index pivot_weight = std::exchange(variables_[pivot].weight, 0);
+    Element element = unite(pivot, name);
+    take(pivot, name, pivot_weight + element.weight);
+    thin_out(element, name);
+    element.last_column = columns_ - 1;
+    const Index best = element.length == 1 ? hand_over(element) : join(element, name);
+    used_ += element.length;
+    elements_.push_back(element);
+    return best != kNone && is_due(best) ? best : kNone;
+  }
+
+  // Two elements follow from the sums. More are found from the neighbours that went into them.
+  void find_elements(Index pivot, Index name) {
+    const Variable& variable = variables_[pivot];
+    absorbed_.clear();
+    const auto absorb = [&](Index element) {
+      elements_[element].absorber = name;
+      elements_[element].parent = pivot;
+      absorbed_.push_back(element);
+    };
+    if (variable.elements == 0) return;
+    if (variable.elements == 1) return absorb(variable.names);
+    if (variable.elements == 2 && elements_[variable.latest].length > 0) {
+      absorb(variable.latest);
+      return absorb(variable.names ^ variable.latest);
+    }
+    for (const Index neighbour : graph_[pivot]) {
+      if (variables_[neighbour].elements != kEliminated) continue;
+      Index element = variables_[neighbour].latest;
+      while (element != name && elements_[element].absorber != element) {
+        Index& absorber = elements_[element].absorber;
+        if (absorber != name) absorber = elements_[absorber].absorber;
+        element = absorber;
+      }
+      if (element != name) absorb(element);
+    }
+  }
+
+  // Lists the members of the absorbed elements and the pivot's other neighbours, each once.
+  Element unite(Index pivot, Index name) {
+    constexpr std::size_t kSpareRoom = 256;
+    const std::span<const Index> edges = edges_of(variables_[pivot]);
+    std::size_t most = used_ + edges.size() + 1;
+    for (const Index old : absorbed_) most += elements_[old].length;
+    if (most > members_.size()) members_.resize(most + kSpareRoom);
+
+    Index* const members = members_.data() + used_;
+    Index length = 0, weight = 0;
+    for (const Index old : absorbed_) {
+      const Element element = elements_[old];
+      for (const Index vertex : members_in(element)) {
+        Variable& variable = variables_[vertex];
+        const Index fresh = weight_outside(variable, name);
+        variable.latest = name;
+        --variable.elements;
+        variable.names ^= old;
+        variable.sum -= element.weight;
+        members[length] = vertex;
+        length += static_cast<Index>(fresh != 0);
+        weight += fresh;
+      }
+    }
+    for (const Index vertex : edges) {
+      Variable& variable = variables_[vertex];
+      if (weight_outside(variable, name) == 0) continue;  // in the list of a hub
+      variable.latest = name;
+      members[length++] = vertex;
+      weight += variable.weight;
+    }
+    return {.start = used_, .length = length, .weight = weight, .absorber = name};
+  }
+
+  // Puts a variable, and those that were merged into it, next in the order.
+  void take(Index vertex, Index name, Index count) {
+    ranks_[vertex] = Rank::gone;
+    Index merged = vertex;
+    do {
+      variables_[merged].elements = kEliminated;
+      variables_[merged].latest = name;
+      column_of_[merged] = columns_;
+      tree_.permutation[columns_] = merged;
+      tree_.counts[columns_++] = count;
+      count -= weights_[merged];
+      merged = next_merged_[merged];
+    } while (merged != vertex);
+  }
+
+  // A member with no other neighbours is eliminated at once. Members that have only the same one
+  // other element are indistinguishable, and merge.
+  void thin_out(Element& element, Index name) {
+    const std::span<Index> members = members_in(element);
+    Index kept = 0;
+    for (const Index vertex : members) {
+      Variable& variable = variables_[vertex];
+      if (variable.edges != 0) prune(variable, name);
+      if ((variable.edges | variable.elements >> 1) == 0) {
+        if (variable.elements == 1) {
+          if (merge_with_twin(vertex, name)) continue;
+        } else if (is_due(vertex)) {
+          take(vertex, name, element.weight);
+          element.weight -= std::exchange(variable.weight, 0);
+          continue;
+        }
+      }
+      members[kept++] = vertex;
+    }
+    element.length = kept;
+  }
+
+  // Drops the edges that the new element covers.
+  void prune(Variable& variable, Index name) {
+    if (variable.edges > kEdgesPerVisit && name % (variable.edges / kEdgesPerVisit) != 0) return;
+    const std::span<Index> edges = edges_of(variable);
+    Index kept = 0, weight = 0;
+    for (const Index neighbour : edges) {
+      const Index outside = weight_outside(variables_[neighbour], name);
+      edges[kept] = neighbour;
+      kept += static_cast<Index>(outside != 0);
+      weight += outside;
+    }
+    variable.edges = kept;
+    variable.edge_weight = weight;
+  }
+
+  bool merge_with_twin(Index vertex, Index name) {
+    Variable& variable = variables_[vertex];
+    Index& twin = elements_[variable.names].twin;
+    if (twin == kNone || twin == vertex || variables_[twin].latest != name ||
+        variables_[twin].elements != 1 || variables_[twin].weight == 0 ||
+        (!stages_.empty() && stages_[twin] != stages_[vertex])) {
+      twin = vertex;
+      return false;
+    }
+    variables_[twin].weight += std::exchange(variable.weight, 0);
+    std::swap(next_merged_[twin], next_merged_[vertex]);
+    ranks_[vertex] = Rank::gone;
+    return true;
+  }
+
+  // Adds the element to its members' sums, and returns the one of least rank.
+  Index join(const Element& element, Index name) {
+    Offset best = Offset{static_cast<int>(Rank::gone)} << 32 | static_cast<std::uint32_t>(kNone);
+    for (const Index vertex : members_in(element)) {
+      Variable& variable = variables_[vertex];
+      ++variable.elements;
+      variable.names ^= name;
+      variable.sum += element.weight;
+      const Rank rank = ranks_[vertex] = rank_of(variable, element.weight - variable.weight);
+      best = std::min(best, Offset{static_cast<int>(rank)} << 32 | vertex);
+    }
+    return static_cast<Index>(best);
+  }
+
+  // An element with one member joins nothing, so it is left out of the sums.
+  Index hand_over(Element& element) {
+    const Index vertex = element.parent = members_in(element).front();
+    element.length = 0;
+    ranks_[vertex] = rank_of(variables_[vertex], 0);
+    return vertex;
+  }
+
+  bool is_due(Index vertex) const { return stages_.empty() || stages_[vertex] == stage_; }
+
+  // Computed without a branch, which could not be predicted.
+  static Index weight_outside(const Variable& variable, Index name) {
+    return variable.weight & -static_cast<Index>(variable.latest != name);
+  }
+
+  std::span<Index> edges_of(const Variable& variable) {
+    return {edges_.data() + variable.first_edge, static_cast<std::size_t>(variable.edges)};
+  }
+
+  std::span<Index> members_in(const Element& element) {
+    return {members_.data() + element.start, static_cast<std::size_t>(element.length)};
+  }
+
+  const Graph& graph_;
+  std::span<const Index> weights_, stages_;
+  Array<Index> edges_;
+  std::vector<Index> next_merged_;  // rings of the vertices that one variable holds
+  Array<Rank> ranks_;
+  Array<Index> column_of_;
+  Array<Variable> variables_;
+  Array<Element> elements_;
+  Array<Index> members_;  // of all elements, living or not
+  Offset used_ = 0;       // of members_
+  Index stage_ = 0;
+  EliminationTree tree_;
+  Index columns_ = 0;
+
+  Array<Index> unsorted_, chosen_;  // for one round
+  std::vector<Index> absorbed_;     // by one pivot
+};
+
+}  // namespace
+
+EliminationTree min_degree_ordering(const Graph& graph, std::span<const Index> weights,
+                                    std::span<const Index> stages) {
+  return Eliminator(graph, weights, stages).eliminate_all();
+}
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,60 @@
+#include "symbolic/ordering/twins.hpp"
+
+#include <algorithm>
+
+namespace symplan::symbolic {
+namespace {
+
+// Compares neighbours whose lists are equally long.
+class TwinTest {
+ public:
+  explicit TwinTest(const Graph& graph) : graph_(graph) {}
+
+  bool operator()(Index a, Index b) { return agree_in_order(a, b) || agree_as_sets(a, b); }
+
+ private:
+  // As the sorted lists of consecutive unknowns do. The loop runs in vectors.
+  bool agree_in_order(Index a, Index b) const {
+    const auto mine = graph_[a], theirs = graph_[b];
+    Index differences = 0;
+    for (std::size_t at = 0; at < mine.size(); ++at)
+      differences |= (mine[at] == b ? a : mine[at]) ^ theirs[at];
+    return differences == 0;
+  }
+
+  bool agree_as_sets(Index a, Index b) {
+    marks_.resize(graph_.size(), kNone);
+    if (std::exchange(marked_, a) != a) {
+      marks_[a] = a;
+      for (const Index neighbour : graph_[a]) marks_[neighbour] = a;
+    }
+    return std::ranges::all_of(graph_[b], [&](Index neighbour) { return marks_[neighbour] == a; });
+  }
+
+  const Graph& graph_;
+  Array<Index> marks_;
+  Index marked_ = kNone;
+};
+
+}  // namespace
+
+std::vector<Index> first_twins(const Graph& graph) {
+  Array<std::uint32_t> sums(graph.size());  // which twins share
+  for (Index vertex = 0; vertex < graph.size(); ++vertex)
+    sums[vertex] = std::accumulate(graph[vertex].begin(), graph[vertex].end(),
+                                   static_cast<std::uint32_t>(vertex));
+
+  TwinTest are_twins(graph);
+  std::vector<Index> firsts = identity_permutation(graph.size());
+  for (Index vertex = 0; vertex < graph.size(); ++vertex) {
+    if (firsts[vertex] != vertex) continue;
+    Index latest = vertex;
+    for (const Index other : graph[vertex])
+      if (sums[other] == sums[vertex] && other > vertex &&
+          graph.length(other) == graph.length(vertex) && are_twins(latest, other))
+        firsts[latest = other] = vertex;
+  }
+  return firsts;
+}
+
+}  // namespace symplan::symbolic

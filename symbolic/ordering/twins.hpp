@@ -1,0 +1,12 @@
+// Finds the blocks of a matrix from its graph.
+#pragma once
+
+#include "symbolic/graph.hpp"
+
+namespace symplan::symbolic {
+
+/// Twins are neighbours that have the same other neighbours. Gives each vertex its first twin,
+/// which may be itself.
+std::vector<Index> first_twins(const Graph& graph);
+
+}  // namespace symplan::symbolic

@@ -1,0 +1,156 @@
+#include <set>
+
+#include "symbolic/ordering/separator.hpp"
+#include "symbolic/ordering/shrunk_graph.hpp"
+#include "tests/symbolic/ordering/support.hpp"
+
+using namespace symplan;
+using namespace symplan::symbolic;
+using namespace symplan::testing;
+
+namespace {
+
+Graph graph_named(const char* name) {
+  return graph_of(generated_matrix(name).pattern(), Triangle::lower);
+}
+
+void check_separates(const WeightedGraph& graph, const Cut& cut) {
+  CHECK(cut.weights == Cut(graph, cut.sides).weights);
+  int crossings = 0;
+  for (Index vertex = 0; vertex < graph.size(); ++vertex)
+    for (const Index neighbour : graph.neighbours[vertex])
+      crossings += static_cast<int>(cut.sides[vertex] == 0 && cut.sides[neighbour] == 1);
+  CHECK(crossings == 0);
+}
+
+}  // namespace
+
+TEST_CASE("a graph has the edges that are read, however the pattern is stored") {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 300; ++trial) {
+    CAPTURE(trial);
+    const int size = random_int(random, 1, 12);
+    std::set<std::pair<int, int>> places;
+    for (int count = random_int(random, 0, 3 * size); count > 0; --count) {
+      const int i = random_int(random, 0, size - 1), j = random_int(random, 0, size - 1);
+      places.emplace(i, j);
+      if (trial % 3 != 0 || count > 1) places.emplace(j, i);
+    }
+    std::vector<int> starts(size + 1), indices;
+    for (const auto& [line, index] : places)
+      for (int copy = trial % 5 == 0 ? random_int(random, 1, 2) : 1; copy > 0; --copy) {
+        ++starts[line + 1];
+        indices.push_back(index);
+      }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    const Pattern pattern =
+        (trial % 2 == 0 ? Pattern::csc : Pattern::csr)(size, size, starts, indices);
+
+    for (const Triangle triangle : {Triangle::both, Triangle::lower, Triangle::upper}) {
+      std::vector<std::set<int>> expected(size);
+      pattern.for_each_entry([&](int row, int column, int) {
+        if (row == column || !is_read(triangle, row, column)) return;
+        expected[row].insert(column);
+        expected[column].insert(row);
+      });
+      const Graph graph = graph_of(pattern, triangle);
+      REQUIRE(graph.size() == size);
+      for (int vertex = 0; vertex < size; ++vertex)
+        REQUIRE(std::ranges::is_permutation(graph[vertex], expected[vertex]));
+    }
+  }
+}
+
+TEST_CASE("every ordering's tree and counts are exact and in postorder") {
+  for (unsigned seed = 0; seed < 240; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    Pattern pattern = random_positive_definite(seed, seed % 7 == 0 ? 600 : 90).pattern();
+    if (seed % 3 == 1) pattern = with_blocks(pattern, 3, seed % 5 < 2, random);
+    const CholeskyPlan plan = analyze_cholesky(pattern, once(kOwnOrderings[seed % 4]));
+    check_exact(plan);
+    CHECK(std::ranges::is_sorted(postorder(plan.parents())));
+  }
+}
+
+TEST_CASE("hubs of every size, and empty graphs, are counted exactly") {
+  std::mt19937 random(2);
+  Entries entries = entries_of(generated_matrix("grid2d:40").pattern());
+  for (int hub = 0; hub < 8; ++hub)
+    for (int spoke = 0; spoke < 10 << hub; ++spoke)
+      entries.push_back({200 * hub, random_int(random, 0, 1999), 1});
+  for (const Ordering ordering : kOwnOrderings)
+    for (const Pattern& pattern : {lower_pattern(2000, entries), lower_pattern(500, {}), Pattern()})
+      check_exact(analyze_cholesky(pattern, once(ordering)));
+}
+
+TEST_CASE("forests and bands get no fill, however they are numbered") {
+  constexpr int kSize = 3000, kBand = 5;
+  std::mt19937 random(3);
+  const std::vector<int> names = random_permutation(kSize, random);
+  Entries forest, band;
+  for (int i = 1; i < kSize; ++i) {
+    if (i % 100 != 0) forest.push_back({names[i], names[random_int(random, i / 2, i - 1)], 1});
+    for (int j = std::max(0, i - kBand); j < i; ++j) band.push_back({names[i], names[j], 1});
+  }
+  for (const Entries& entries : {forest, band})
+    CHECK(analyze_cholesky(lower_pattern(kSize, entries), once(Ordering::min_degree))
+              .factor_entries() == kSize + std::ssize(entries));
+}
+
+TEST_CASE("blocks are found, even when their unknowns are scattered") {
+  std::mt19937 random(4);
+  for (const bool scattered : {false, true}) {
+    const Graph graph =
+        graph_of(with_blocks(generated_matrix("grid2d:12").pattern(), 4, scattered, random),
+                 Triangle::lower);
+    CHECK(ShrunkGraph(graph, {}).neighbours().size() == 144);
+  }
+}
+
+TEST_CASE("cuts separate, also on levels that were handed down") {
+  Random random(5);
+  const Graph grid = graph_named("grid2d:40");
+  const WeightedGraph graph{grid, Array<Index>(grid.size(), 1)};
+  const std::vector<Level> levels = coarsened(graph, nullptr);
+  Cut cut = multilevel_cut(graph, levels, {}, random);
+  check_separates(graph, cut);
+  refine_by_flow(graph, cut);
+  check_separates(graph, cut);
+  CHECK(cut.weights.badness() < 42);
+  check_separates(graph, breadth_first_cut(graph, {}, random));
+
+  std::vector<Index> side;
+  for (Index vertex = 0; vertex < graph.size(); ++vertex)
+    if (cut.sides[vertex] == 0) side.push_back(vertex);
+  const WeightedGraph half = induced_subgraph(grid, graph.weights, side);
+  const std::vector<Level> handed_down = restricted(levels, half, side);
+  REQUIRE(handed_down.size() > 2);
+  CHECK(handed_down.back().graph.total_weight() == half.size());
+  const Cut lower = multilevel_cut(half, handed_down, {}, random);
+  check_separates(half, lower);
+  CHECK(lower.weights.badness() < 30);
+}
+
+TEST_CASE("the quick orderings are as good as the libraries'") {
+  for (const char* name : {"grid2d:70", "grid3d:16", "solid:10"}) {
+    CAPTURE(std::string(name));
+    const Pattern pattern = generated_matrix(name).pattern();
+    const auto flops = [&](Ordering method) {
+      return analyze_cholesky(pattern, once(method)).flops();
+    };
+    CHECK(flops(Ordering::min_degree) < 1.2 * flops(Ordering::amd));
+    CHECK(flops(Ordering::dissection) < 1.1 * flops(Ordering::metis));
+  }
+}
+
+TEST_CASE("the thread count never changes an ordering") {
+  const Pattern pattern = generated_matrix("grid3d:13").pattern();
+  for (const int expected : {1, 1000}) {
+    const auto plan = [&](int threads) {
+      return analyze_cholesky(pattern, {Triangle::lower, Ordering::dissection, expected, threads});
+    };
+    const CholeskyPlan serial = plan(1), parallel = plan(0);
+    CHECK(std::ranges::equal(serial.permutation(), parallel.permutation()));
+  }
+}
