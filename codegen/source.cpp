@@ -9,8 +9,6 @@ namespace symplan::codegen {
 namespace {
 
 constexpr std::size_t kLineLength = 100;
-// A compiler's time grows faster than a routine's length, and so do its spills.
-constexpr Offset kOperationsPerRoutine = 120;
 
 template <class Type>
 bool holds(const std::vector<Offset>& values) {
@@ -51,13 +49,20 @@ std::string literal(double value, bool single_precision) {
   return single_precision ? write(static_cast<float>(value)) + 'f' : write(value);
 }
 
-Statement difference(const std::string& target, const std::string& start,
-                     const std::vector<std::string>& terms, const std::string& scale) {
+void add_difference(std::vector<Statement>& statements, const std::string& target,
+                    const std::string& start, const std::vector<std::string>& terms,
+                    const std::string& scale) {
   std::string sum = start;
-  for (Index k = 0; k < count_of(terms); ++k)
-    sum.append((k + 1) % kTermsPerLine == 0 ? "\n      - " : " - ").append(terms[k]);
+  Index count = 0;
+  for (const std::string& term : terms) {
+    if (count == kOperationsPerRoutine) {
+      statements.push_back({fill("  $ = $;\n", {target, std::exchange(sum, target)}), count});
+      count = 0;
+    }
+    sum.append(++count % kTermsPerLine == 0 ? "\n      - " : " - ").append(term);
+  }
   if (!scale.empty()) sum = fill("($) * $", {sum, scale});
-  return {fill("  $ = $;\n", {target, sum}), 1 + count_of(terms)};
+  statements.push_back({fill("  $ = $;\n", {target, sum}), 1 + count});
 }
 
 std::string initializer(const std::vector<Offset>& values) {

@@ -37,11 +37,15 @@ struct Statement {
   Offset operations;
 };
 
+/// A compiler's time grows faster than a routine's length, and so do its spills.
+inline constexpr Offset kOperationsPerRoutine = 120;
 inline constexpr int kTermsPerLine = 4;
 
-/// target = (start - terms[0] - terms[1] - ...) * scale, where the scale may be empty.
-Statement difference(const std::string& target, const std::string& start,
-                     const std::vector<std::string>& terms, const std::string& scale = {});
+/// Adds target = (start - terms[0] - terms[1] - ...) * scale, where the scale may be empty. A long
+/// sum becomes several statements.
+void add_difference(std::vector<Statement>& statements, const std::string& target,
+                    const std::string& start, const std::vector<std::string>& terms,
+                    const std::string& scale = {});
 
 class Source {
  public:
@@ -50,8 +54,7 @@ class Source {
 
   /// A constant array, of the narrowest type that holds the values.
   template <class Integers>
-  void add_table(std::string_view name, std::string_view meaning,
-                 const Integers& values) {
+  void add_table(std::string_view name, std::string_view meaning, const Integers& values) {
     add_integers(name, meaning, std::vector<Offset>(values.begin(), values.end()));
   }
 

@@ -23,6 +23,13 @@ Lists<Entry> tape_by_rows(const FactorLayout& layout) {
 
 std::string in_work(Offset cell) { return fill("w[$]", {cell}); }
 
+Lists<Index> values_by_columns(const std::vector<Place>& places, Index slots) {
+  return symbolic::collect_lists<Index>(slots, [&](auto emit) {
+    for (Index p = 0; p < count_of(places); ++p)
+      if (places[p].column != kNone) emit(places[p].column, p);
+  });
+}
+
 // Left-looking. An entry (j, k) holds l_jk d_k until column j needs it, and l_jk from then on.
 class FactorWriter {
  public:
@@ -31,77 +38,86 @@ class FactorWriter {
         places_(places),
         pivots_(pivots),
         left_(tape_by_rows(layout)),
-        values_(symbolic::collect_lists<Index>(layout.slots(),
-                                               [&](auto emit) {
-                                                 for (Index p = 0; p < count_of(places); ++p)
-                                                   if (places[p].column != kNone)
-                                                     emit(places[p].column, p);
-                                               })),
+        values_(values_by_columns(places, layout.slots())),
         unscaled_(layout.tape.items.size()) {}
 
-  Statement column(Index j) {
-    const bool is_padding = layout_.unknowns[j] == kNone;
-    std::map<Index, Sum> sums{{j, {is_padding ? pivots_.padding() : ""}}};
+  // A column that takes very many products is summed in several blocks.
+  void add_column(std::vector<Statement>& statements, Index j) {
+    cells_ = {{j, layout_.unknowns[j] == kNone ? pivots_.padding() : ""}};
     for (const Index p : values_[j]) {
-      std::string& start = sums[places_[p].row].start;
-      start += fill(start.empty() ? "values[$]" : " + values[$]", {p});
+      std::string& sum = cells_[places_[p].row];
+      sum += fill(sum.empty() ? "values[$]" : " + values[$]", {p});
     }
-    Offset operations = 1 + values_.length(j);
-    for (const Entry entry : left_[j])
-      for (Offset at = entry.at; at < layout_.tape.starts[entry.column + 1]; ++at, ++operations)
-        sums[layout_.tape.items[at]].is_updated = true;
+    cells_[j] = fill("w[$] = $", {j, cells_[j].empty() ? "0" : cells_[j]});
 
-    std::string text = is_padding ? "  { /* padding */\n"
-                                  : fill("  { /* column $ */\n", {layout_.unknowns[j] + 1});
-    text += fill("    real d = w[$] = $;\n", {j, sums[j].initial()});
-    int variables = 0;
-    for (auto& [row, sum] : sums) {
-      sum.name = row == j ? "d" : sum.is_updated ? fill("s$", {variables++}) : sum.start;
-      if (row != j && sum.is_updated) text += fill("    real $ = $;\n", {sum.name, sum.initial()});
-    }
-    if (left_.length(j) > 0) text += "    real m;\n";
-    for (const Entry entry : left_[j]) text += updates_from(entry, sums);
-    for (const auto& [row, sum] : sums) text += store(row, j, sum);
-    return {text + "  }\n", operations + left_.length(j)};
+    Offset operations = 1 + values_.length(j);
+    std::span<const Entry> rest = left_[j];
+    do {
+      std::size_t count = 0;
+      for (Offset products = 0; count < rest.size() && products < kLargestBlock; ++count) {
+        products += end_of(rest[count]) - rest[count].at;
+        operations += 1 + end_of(rest[count]) - rest[count].at;
+      }
+      statements.push_back({block(j, rest.first(count), count == rest.size()), operations});
+      operations = 0;
+      rest = rest.subspan(count);
+    } while (!rest.empty());
   }
 
  private:
-  struct Sum {
-    std::string start;
-    std::string name = {};
-    bool is_updated = false;
+  static constexpr Offset kLargestBlock = 3 * kOperationsPerRoutine;
 
-    std::string initial() const { return start.empty() ? "0" : start; }
-  };
+  Offset end_of(Entry entry) const { return layout_.tape.starts[entry.column + 1]; }
 
-  std::string updates_from(Entry entry, const std::map<Index, Sum>& sums) const {
-    std::string text =
-        fill("    m = $ * w[$];", {unscaled_[entry.at], layout_.pivots() + entry.column});
-    for (Offset at = entry.at; at < layout_.tape.starts[entry.column + 1]; ++at) {
-      if ((at - entry.at + 1) % kTermsPerLine == 0) text += "\n     ";
-      text += fill(" $ -= $ * m;", {sums.at(layout_.tape.items[at]).name, unscaled_[at]});
+  std::string block(Index j, std::span<const Entry> entries, bool is_last) {
+    std::map<Index, std::string> variables{{j, "d"}};
+    std::string updates = entries.empty() ? "" : "    real m;\n";
+    for (const Entry entry : entries) {
+      updates += fill("    m = $ * w[$];", {unscaled_[entry.at], layout_.pivots() + entry.column});
+      for (Offset at = entry.at; at < end_of(entry); ++at) {
+        const auto variable =
+            variables.try_emplace(layout_.tape.items[at], fill("s$", {count_of(variables)})).first;
+        if ((at - entry.at + 1) % kTermsPerLine == 0) updates += "\n     ";
+        updates += fill(" $ -= $ * m;", {variable->second, unscaled_[at]});
+      }
+      updates += fill(" w[$] = m;\n", {layout_.first_tape_cell() + entry.at});
     }
-    return text + fill(" w[$] = m;\n", {layout_.first_tape_cell() + entry.at});
+
+    std::string text = layout_.unknowns[j] == kNone
+                           ? "  { /* padding */\n"
+                           : fill("  { /* column $ */\n", {layout_.unknowns[j] + 1});
+    for (const auto& [row, variable] : variables) {
+      const std::string start = std::exchange(cells_[row], variable);
+      text += fill("    real $ = $;\n", {variable, start.empty() ? "0" : start});
+    }
+    text += updates;
+    for (auto& [row, sum] : cells_) text += store(row, j, sum, is_last);
+    return text + "  }\n";
   }
 
-  std::string store(Index row, Index j, const Sum& sum) {
+  // Leaves in `sum` where its value can be read from now on.
+  std::string store(Index row, Index j, std::string& sum, bool is_last) {
     const Offset cell = layout_.cell(row, j);
-    if (j < layout_.tape.size()) {
-      if (row == j) return fill("    w[$] = 1 / $;\n", {cell, pivots_.mended("d", j)});
-      // A lone value can be read where the caller has it.
-      const bool is_lone = !sum.is_updated && sum.start.find('+') == std::string::npos;
-      unscaled_[cell - layout_.first_tape_cell()] = is_lone ? sum.start : in_work(cell);
-      if (is_lone) return "";
-    }
-    return fill("    w[$] = $;\n", {cell, sum.name});
+    const bool is_on_tape = j < layout_.tape.size();
+    if (is_on_tape && row == j && is_last)
+      return fill("    w[$] = 1 / $;\n", {cell, pivots_.mended(sum, j)});
+
+    // A lone value can be read where the caller has it.
+    const bool is_lone = sum.starts_with("values") && sum.find('+') == std::string::npos;
+    std::string text;
+    if (sum != in_work(cell) && !(is_on_tape && is_lone))
+      text = fill("    w[$] = $;\n", {cell, std::exchange(sum, in_work(cell))});
+    if (is_on_tape && row != j) unscaled_[cell - layout_.first_tape_cell()] = sum;
+    return text;
   }
 
   const FactorLayout& layout_;
   const std::vector<Place>& places_;
   const Pivots& pivots_;
   Lists<Entry> left_;
-  Lists<Index> values_;                // of each column
-  std::vector<std::string> unscaled_;  // where each entry's l_jk d_k is
+  Lists<Index> values_;                 // of each column
+  std::vector<std::string> unscaled_;   // where each entry's l_jk d_k is
+  std::map<Index, std::string> cells_;  // of the column at hand: each row's sum so far
 };
 
 }  // namespace
@@ -110,8 +126,7 @@ std::string add_unrolled_factor(Source& source, const FactorLayout& layout,
                                 const std::vector<Place>& places, const Pivots& pivots) {
   FactorWriter writer(layout, places, pivots);
   std::vector<Statement> columns;
-  columns.reserve(layout.slots());
-  for (Index j = 0; j < layout.slots(); ++j) columns.push_back(writer.column(j));
+  for (Index j = 0; j < layout.slots(); ++j) writer.add_column(columns, j);
 
   std::string calls;
   if (layout.groups() > 0) {
@@ -142,16 +157,15 @@ TapeSolve add_unrolled_solve(Source& source, const FactorLayout& layout) {
     if (j < layout.tape.size() && left.length(j) == 0) continue;
     std::vector<std::string> products;
     for (const Entry entry : left[j]) products.push_back(l(entry.at) + " * " + y(entry.column));
-    forward.push_back(difference(y(j), layout.unknowns[j] == kNone ? "0" : of("b", j), products));
+    add_difference(forward, y(j), layout.unknowns[j] == kNone ? "0" : of("b", j), products);
   }
   for (Index j = layout.slots() - 1; j >= layout.tape.size(); --j)
-    if (layout.unknowns[j] != kNone) backward.push_back(difference(of("x", j), y(j), {}));
+    if (layout.unknowns[j] != kNone) add_difference(backward, of("x", j), y(j), {});
   for (Index j = layout.tape.size() - 1; j >= 0; --j) {
     std::vector<std::string> products;
     for (Offset at = layout.tape.starts[j + 1] - 1; at >= layout.tape.starts[j]; --at)
       products.push_back(l(at) + " * " + of("x", layout.tape.items[at]));
-    backward.push_back(
-        difference(of("x", j), y(j) + " * " + in_work(layout.pivots() + j), products));
+    add_difference(backward, of("x", j), y(j) + " * " + in_work(layout.pivots() + j), products);
   }
 
   const std::initializer_list<std::string_view> parameters{"real* DEMO_RESTRICT w", "const real* b",

@@ -15,8 +15,10 @@ constexpr Index kWidestFixedRow = 8;
 constexpr Index kAnyWidth = -1;
 
 constexpr const char* kCheckValues = R"(
-DEMO_ROUTINE int demo_check_values(const real* values) {
-  ptrdiff_t cell = 0;
+DEMO_SWEEP int demo_check_values(const real* values) {
+  ptrdiff_t finite = 0, cell = 0;
+  for (ptrdiff_t p = 0; p < DEMO_ENTRIES; ++p) finite += values[p] - values[p] == 0;
+  if (finite == DEMO_ENTRIES) return 0;
   for (ptrdiff_t p = 0; p < DEMO_ENTRIES; ++p) {
     cell += demo_steps[p];
     if (values[p] - values[p] == 0 || cell == $) continue; /* finite, or ignored */
@@ -26,12 +28,14 @@ $  }
 )";
 
 constexpr const char* kInvertPivots = R"(
-DEMO_ROUTINE int demo_invert_pivots(real* w) {
-  for (ptrdiff_t k = 0; k < DEMO_SIZE; ++k) {
-    const real r = w[k] = 1 / w[k];
-    if (r == 0 || r - r != 0) return demo_pivot_columns[k] + 1;
-  }
-  return 0;
+static inline int demo_is_usable(real r) { return (r != 0) & (r - r == 0); }
+
+DEMO_SWEEP int demo_invert_pivots(real* w) {
+  ptrdiff_t usable = 0, first = 0;
+  for (ptrdiff_t k = 0; k < DEMO_SIZE; ++k) usable += demo_is_usable(w[k] = 1 / w[k]);
+  if (usable == DEMO_SIZE) return 0;
+  while (first < DEMO_SIZE - 1 && demo_is_usable(w[first])) ++first;
+  return demo_pivot_columns[first] + 1;
 }
 )";
 
@@ -96,9 +100,8 @@ std::string add_unrolled_solve(Source& source, const TriangleLayout& layout,
       for (const Index need : layout.needs[unknown])
         products.push_back(
             fill("w[$] * x[$]", {TriangleLayout::cell(block, lane, count_of(products)), need}));
-      rows.push_back(difference(
-          fill("x[$]", {unknown}), starts[unknown].empty() ? "0" : starts[unknown], products,
-          layout.has_unit_diagonal ? "" : fill("w[$]", {block.pivots + lane})));
+      add_difference(rows, fill("x[$]", {unknown}), starts[unknown].empty() ? "0" : starts[unknown],
+                     products, layout.has_unit_diagonal ? "" : fill("w[$]", {block.pivots + lane}));
     }
   const bool reads_work = !layout.has_unit_diagonal || !layout.needs.items.empty();
   return (reads_work ? "  const real* const w = work;\n" : "  (void)work;\n") +

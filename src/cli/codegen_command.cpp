@@ -26,7 +26,7 @@ constexpr std::int64_t kExpectedFactorizations = 1000;
 constexpr const char* kExamples =
     "Examples:\n"
     "  symplan codegen A.mtx --method cholesky --name demo -o out   write out/demo.h and demo.c\n"
-    "  symplan codegen K.mtx --method ldlt --name kkt -o . --float --diagonal-signs --shift 1e-6\n"
+    "  symplan codegen K.mtx --method ldlt --name kkt -o out --diagonal-signs --shift 1e-8\n"
     "  symplan codegen L.mtx b.mtx --method lower --name demo -o out   for the pattern of b\n";
 
 struct Request : SystemOptions {

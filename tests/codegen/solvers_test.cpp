@@ -245,6 +245,7 @@ const Collection& collection() {
     add_cholesky<double>(made, dominant_grid("solid:3"), 1, 0);
     add_cholesky<float>(made, bordered_chains(6, 3, 30), 2, kBudgets[2]);
     add_ldlt<double>(made, bordered_chains(6, 3, 30), 5, kBudgets[2]);
+    add_cholesky<double>(made, bordered_chains(130, 1, 3), 4, kBudgets[2]);
     add_cholesky<double>(made, bordered_chains(800, 3, 14), 6, 0);
     add_triangle<double>(made, generated_matrix("solid:3"), 3, 0, false);
     add_triangle<double>(made, generated_matrix("grid2d:50"), 4, 0, true);
