@@ -1,6 +1,10 @@
 // Ordinary and modified plane rotations, as numbers.
 #pragma once
 
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+
 namespace symplan {
 
 /// Takes (x, y) to (h11 x + h12 y, h21 x + h22 y).
@@ -38,13 +42,19 @@ template <class T>
 struct ModifiedRotation {
   T flag = -2, h11 = 1, h21 = 0, h12 = 0, h22 = 1;
 
-  constexpr bool is_identity() const { return flag == -2; }
+  constexpr bool is_identity() const { return bits_of(flag) == bits_of(-2); }
   /// Which entries must be read. As in the BLAS, other flags than the four go by their sign.
-  constexpr bool stores_diagonal() const { return (flag != 0) != is_identity(); }
-  constexpr bool stores_off_diagonal() const { return (flag > 0) == is_identity(); }
+  constexpr bool stores_diagonal() const { return (bits_of(flag) << 1 != 0) != is_identity(); }
+  constexpr bool stores_off_diagonal() const { return (bits_of(flag) > 0) == is_identity(); }
 
   /// H in full. It needs no branch, since the flags of a sequence cannot be predicted.
   constexpr PlaneMatrix<T> matrix() const;
+
+ private:
+  // Integers compare faster.
+  static constexpr auto bits_of(T number) {
+    return std::bit_cast<std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>(number);
+  }
 };
 
 template <class T>
@@ -52,7 +62,7 @@ inline constexpr ModifiedRotation<T> kImpliedEntries[] = {{}, {1, 1, -1, 1, 1}};
 
 template <class T>
 constexpr PlaneMatrix<T> ModifiedRotation<T>::matrix() const {
-  const ModifiedRotation* const sources[] = {&kImpliedEntries<T>[flag > 0], this};
+  const ModifiedRotation* const sources[] = {&kImpliedEntries<T>[bits_of(flag) > 0], this};
   const ModifiedRotation &on = *sources[stores_diagonal()], &off = *sources[stores_off_diagonal()];
   return {on.h11, off.h21, off.h12, on.h22};
 }

@@ -38,19 +38,38 @@ void prepare(const Stage& stage, const Kind* rotations, const Lines<T>& lines,
   prepared.is_usable = find_multipliers(stage, rotations, prepared);
 }
 
+// Rotates entries into a pivot. A running sum of squares lets the square roots overlap.
+template <class T>
+struct PivotGrowth {
+  using Limits = std::numeric_limits<T>;
+  T pivot, squares = pivot * pivot;
+
+  HWY_INLINE Rotation<T> absorb(T entry) {
+    squares += entry * entry;
+    if (HWY_LIKELY(squares > Limits::min() / Limits::epsilon() && squares < Limits::max())) {
+      const T before = std::exchange(pivot, std::copysign(std::sqrt(squares), pivot));
+      return {before / pivot, entry / pivot};
+    }
+    const Givens<T> givens = numeric::rotg(pivot, entry);
+    *this = {givens.r};
+    return givens.rotation;
+  }
+};
+
 template <class T>
 void eliminate(const Elimination& plan, const Elimination::Block& block, T* cells,
                Rotation<T>* rotations) {
+  const Offset* const origins = plan.origins.data();
   for (Index column = block.columns.begin; column < block.columns.end; ++column) {
-    T* const pivot = cells + (plan.origins[plan.order[column]] + column);
+    T* const pivot_row = cells + (origins[plan.order[column]] + column);
+    PivotGrowth<T> growth{*pivot_row};
     for (const symbolic::LinePair pair : plan.pairs[column]) {
-      T* const row = cells + (plan.origins[pair.y] + column);
-      const Givens<T> givens = numeric::rotg(*pivot, *row);
-      *pivot = givens.r;
-      *rotations++ = givens.rotation;
+      T* const row = cells + (origins[pair.y] + column);
+      const Rotation<T> rotation = *rotations++ = growth.absorb(*row);
       const Index end = std::min(plan.rows[pair.y].end, block.deferred.begin);
-      transform_contiguous(end - column - 1, givens.rotation.matrix(), pivot + 1, row + 1);
+      transform_contiguous(end - column - 1, rotation.matrix(), pivot_row + 1, row + 1);
     }
+    *pivot_row = growth.pivot;
   }
 }
 
@@ -58,12 +77,13 @@ template <class T, class Kind>
 constexpr KindKernels<T, Kind> kKindKernels{&rotate_in_place<T, Kind>, &prepare<T, Kind>};
 
 template <class T>
-constexpr RotationKernels<T> kRotationKernels{kKindKernels<T, Rotation<T>>,
-                                              kKindKernels<T, ModifiedRotation<T>>, kPanelLanes<T>,
-                                              &rotate_panel<T>, &eliminate<T>};
+constexpr RotationKernels<T> kRotationKernels{&transform_lines<T>,
+                                              kKindKernels<T, Rotation<T>>,
+                                              kKindKernels<T, ModifiedRotation<T>>,
+                                              kPanelLanes<T>,
+                                              &rotate_panel<T>,
+                                              &eliminate<T>};
 
-constexpr auto& transform_doubles = transform_lines<double>;
-constexpr auto& transform_floats = transform_lines<float>;
 const RotationKernels<double>* for_doubles() { return &kRotationKernels<double>; }
 const RotationKernels<float>* for_floats() { return &kRotationKernels<float>; }
 
@@ -76,18 +96,6 @@ namespace symplan::numeric {
 
 HWY_EXPORT(for_doubles);
 HWY_EXPORT(for_floats);
-HWY_EXPORT(transform_doubles);
-HWY_EXPORT(transform_floats);
-
-void transform(symbolic::Offset count, Strided<double> x, Strided<double> y, double h11, double h21,
-               double h12, double h22) {
-  HWY_DYNAMIC_DISPATCH(transform_doubles)(count, x, y, h11, h21, h12, h22);
-}
-
-void transform(symbolic::Offset count, Strided<float> x, Strided<float> y, float h11, float h21,
-               float h12, float h22) {
-  HWY_DYNAMIC_DISPATCH(transform_floats)(count, x, y, h11, h21, h12, h22);
-}
 
 template <>
 const RotationKernels<double>& best_rotation_kernels() {

@@ -69,6 +69,9 @@ struct KindKernels {
 
 template <class T>
 struct RotationKernels {
+  /// Each pair (x, y) becomes H (x, y). H comes in registers, since a call can take under 10 ns.
+  void (*transform)(symbolic::Offset count, Strided<T> x, Strided<T> y, T h11, T h21, T h12, T h22);
+
   KindKernels<T, Rotation<T>> ordinary;
   KindKernels<T, ModifiedRotation<T>> modified;
 
@@ -92,11 +95,5 @@ struct RotationKernels {
 
 template <class T>
 const RotationKernels<T>& best_rotation_kernels();
-
-/// Each pair (x, y) becomes H (x, y). H comes in registers, since a call can take under 10 ns.
-void transform(symbolic::Offset count, Strided<double> x, Strided<double> y, double h11, double h21,
-               double h12, double h22);
-void transform(symbolic::Offset count, Strided<float> x, Strided<float> y, float h11, float h21,
-               float h12, float h22);
 
 }  // namespace symplan::numeric

@@ -24,17 +24,13 @@ using symbolic::Stage;
 using symbolic::Turn;
 using symbolic::Wave;
 
-/// Scales are at most 1, so a stored number never underflows sooner than the true one.
+/// Scales lie between kUnit and 1, so a stored number never underflows sooner than the true one.
+/// They are counted in kUnit, so that no product with one underflows either.
 template <class T>
 struct ScaleRange {
   static constexpr bool kIsFloat = sizeof(T) == sizeof(float);
-  static constexpr auto kHome = static_cast<T>(kIsFloat ? 0x1p-12 : 0x1p-128);
-  static constexpr auto kLeast = static_cast<T>(kIsFloat ? 0x1p-80 : 0x1p-640);
-
-  /// Whether a multiplier made of this entry could lose digits to underflow.
-  static bool is_too_small(T entry) {
-    return std::abs(entry) < std::numeric_limits<T>::min() / kLeast && entry != 0;
-  }
+  static constexpr auto kUnit = static_cast<T>(kIsFloat ? 0x1p-80 : 0x1p-640);
+  static constexpr auto kHome = static_cast<T>(kIsFloat ? 0x1p68 : 0x1p512);
 };
 
 template <class T>
@@ -50,7 +46,6 @@ HWY_INLINE bool fuse_turns(std::span<const Turn> turns, const Kind* rotations, S
   T* const divisors = multipliers + count + kLanes<T>;
   for (Offset at = 0; const Turn turn : turns) {
     const PlaneMatrix<T> h = rotations[turn.rotation].matrix();
-    if (HWY_UNLIKELY(Limits::is_too_small(h.h12) || Limits::is_too_small(h.h21))) return false;
     const T p = scales[turn.x], q = scales[turn.y];
     const Offset of_x = at + turn.holds_y, of_y = of_x ^ 1;
     multipliers[of_x] = h.h12 * q;
@@ -63,14 +58,18 @@ HWY_INLINE bool fuse_turns(std::span<const Turn> turns, const Kind* rotations, S
   store(splat(Limits::kHome), multipliers + count);
   store(splat(Limits::kHome), divisors + count);
   Vector<T> least = splat(Limits::kHome), most = least;
+  auto underflows = hn::FirstN(Tag<T>(), 0);
   for (Offset at = 0; at < count; at += kLanes<T>) {
-    const Vector<T> divisor = load(divisors + at);
+    const Vector<T> product = load(multipliers + at), divisor = load(divisors + at);
+    const Vector<T> multiplier = hn::Div(product, divisor);
+    store(multiplier, multipliers + at);
     least = hn::Min(least, hn::Abs(divisor));
     most = hn::Max(most, hn::Abs(divisor));
-    store(hn::Div(load(multipliers + at), divisor), multipliers + at);
+    const auto is_tiny = hn::Lt(hn::Abs(multiplier), splat(std::numeric_limits<T>::min()));
+    underflows = hn::Or(underflows, hn::AndNot(hn::Eq(product, zeros<T>()), is_tiny));
   }
-  return hn::AllTrue(Tag<T>(),
-                     hn::And(hn::Ge(least, splat(Limits::kLeast)), hn::Le(most, splat<T>(1))));
+  const auto leaves = hn::Or(hn::Lt(least, splat<T>(1)), hn::Gt(most, splat(1 / Limits::kUnit)));
+  return hn::AllFalse(Tag<T>(), hn::Or(underflows, leaves));
 }
 
 /// Writes H diag(p, q) / kHome for each turn. Returns false if an entry of that underflows.
@@ -113,6 +112,7 @@ HWY_INLINE bool find_multipliers(const Stage& stage, const Kind* rotations,
     multipliers += (*is_fused++ ? 2 : 4) * wave.turns;
     first += wave.turns;
   }
+  for (T& scale : scales) scale *= ScaleRange<T>::kUnit;
   return true;
 }
 

@@ -62,56 +62,70 @@ struct Panel {
   template <class Along, class Square, class Single>
   HWY_INLINE void cover(const Along& along, const Square& square, const Single& single) const {
     if (lane_stride == 1 && lanes == kWidth) {
-      for (Index slot = 0; slot < slots; ++slot) {
-        SYMPLAN_UNROLL for (int lane = 0; lane < kWidth; lane += W) along(slot, lane);
-      }
+      for (Index slot = 0; slot < slots; ++slot) along(slot, kWidth);
       return;
     }
     for (Index slot = 0, end = 0; slot < slots; slot = end) {
       const bool is_run = lane_stride != 1 && slot + W <= slots &&
                           prepared.origins[slot + W - 1] - prepared.origins[slot] == W - 1;
       end = slot + (is_run ? W : 1);
-      int lane = 0;
-      for (; is_run && lane + W <= lanes; lane += W) square(slot, lane);
-      for (; lane_stride == 1 && lane + W <= lanes; lane += W) along(slot, lane);
-      for (; lane < lanes; ++lane)
+      const int in_vectors = is_run || lane_stride == 1 ? lanes / W * W : 0;
+      if (lane_stride == 1) along(slot, in_vectors);
+      for (int lane = 0; is_run && lane < in_vectors; lane += W) square(slot, lane);
+      for (int lane = in_vectors; lane < lanes; ++lane)
         for (Index each = slot; each < end; ++each) single(each, lane);
     }
   }
 
+  HWY_INLINE static void scale_line(const T* from, T scale, int count, T* to) {
+    SYMPLAN_UNROLL for (int lane = 0; lane < kWidth; lane += W) {
+      if (lane < count) store(hn::Mul(load(from + lane), splat(scale)), to + lane);
+    }
+  }
+
+  /// Also false if a sum of a few cells overflows.
+  HWY_INLINE bool is_finite() const {
+    FiniteCheck<T> check;
+    for (Index slot = 0; slot < slots; ++slot) {
+      Vector<T> sum = load(cell(slot, 0));
+      SYMPLAN_UNROLL for (int lane = W; lane < kWidth; lane += W) {
+        sum = hn::Add(sum, load(cell(slot, lane)));
+      }
+      check(sum);
+    }
+    return check.passed();
+  }
+
   HWY_INLINE void pack() const {
-    constexpr T kUp = 1 / ScaleRange<T>::kHome;
+    constexpr T kUp = 1 / (ScaleRange<T>::kHome * ScaleRange<T>::kUnit);
     if (lanes < kWidth) std::fill_n(cells, slots * kWidth, T{0});
-    cover(
-        [&](Index slot, int lane) SYMPLAN_LAMBDA {
-          store(hn::Mul(load(entry(slot, lane)), splat(kUp)), cell(slot, lane));
-        },
-        [&](Index slot, int lane) SYMPLAN_LAMBDA {
-          const T* const corner = entry(slot, lane);
-          transpose<T>([&](int i) SYMPLAN_LAMBDA { return corner + i * lane_stride; },
-                       [&](int j, Vector<T> line) SYMPLAN_LAMBDA {
-                         store(hn::Mul(line, splat(kUp)), cell(slot + j, lane));
-                       });
-        },
-        [&](Index slot, int lane) SYMPLAN_LAMBDA { *cell(slot, lane) = *entry(slot, lane) * kUp; });
+    cover([&](Index slot, int count)
+              SYMPLAN_LAMBDA { scale_line(entry(slot, 0), kUp, count, cell(slot, 0)); },
+          [&](Index slot, int lane) SYMPLAN_LAMBDA {
+            const T* const corner = entry(slot, lane);
+            transpose<T>([&](int i) SYMPLAN_LAMBDA { return corner + i * lane_stride; },
+                         [&](int j, Vector<T> line) SYMPLAN_LAMBDA {
+                           store(hn::Mul(line, splat(kUp)), cell(slot + j, lane));
+                         });
+          },
+          [&](Index slot, int lane)
+              SYMPLAN_LAMBDA { *cell(slot, lane) = *entry(slot, lane) * kUp; });
   }
 
   HWY_INLINE void unpack() const {
     const T* const scales = prepared.scales.data();
-    cover(
-        [&](Index slot, int lane) SYMPLAN_LAMBDA {
-          store(hn::Mul(load(cell(slot, lane)), splat(scales[slot])), entry(slot, lane));
-        },
-        [&](Index slot, int lane) SYMPLAN_LAMBDA {
-          T* const corner = entry(slot, lane);
-          const Vector<T> scale = load(scales + slot);
-          transpose<T>([&](int i) SYMPLAN_LAMBDA { return cell(slot + i, lane); },
-                       [&](int j, Vector<T> across) SYMPLAN_LAMBDA {
-                         store(hn::Mul(across, scale), corner + j * lane_stride);
-                       });
-        },
-        [&](Index slot, int lane)
-            SYMPLAN_LAMBDA { *entry(slot, lane) = *cell(slot, lane) * scales[slot]; });
+    cover([&](Index slot, int count)
+              SYMPLAN_LAMBDA { scale_line(cell(slot, 0), scales[slot], count, entry(slot, 0)); },
+          [&](Index slot, int lane) SYMPLAN_LAMBDA {
+            T* const corner = entry(slot, lane);
+            const Vector<T> scale = load(scales + slot);
+            transpose<T>([&](int i) SYMPLAN_LAMBDA { return cell(slot + i, lane); },
+                         [&](int j, Vector<T> across) SYMPLAN_LAMBDA {
+                           store(hn::Mul(across, scale), corner + j * lane_stride);
+                         });
+          },
+          [&](Index slot, int lane)
+              SYMPLAN_LAMBDA { *entry(slot, lane) = *cell(slot, lane) * scales[slot]; });
   }
 };
 

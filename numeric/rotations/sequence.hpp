@@ -36,6 +36,10 @@ class SequenceRunner {
              const Lines<T>& lines) const;
 
  private:
+  template <class Kind>
+  void apply_in_place(const symbolic::RotationProgram& program, const Kind* rotations,
+                      const Lines<T>& lines) const;
+
   struct Scratch {
     std::array<PreparedStage<T>, symbolic::kStageBuffers> stages;
     Buffer<std::byte> for_runner;

@@ -123,7 +123,7 @@ bool rotate_panel(const Stage& stage, const PreparedStage<T>& prepared, const Li
   for (const bool* is_fused = prepared.is_fused.data(); const Wave wave : stage.waves)
     walk.run(wave, *is_fused++);
 
-  if (!all_finite(cells, panel.slots * kWidth)) return false;
+  if (!panel.is_finite()) return false;
   panel.unpack();
   return true;
 }

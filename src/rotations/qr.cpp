@@ -179,7 +179,7 @@ Status Qr<T>::factorize(MatrixView<const T> a) {
   return self.factorize([&] {
     // In tiles, since A is stored by columns and the factor by rows.
     constexpr Offset kTileRows = 64, kTileColumns = 8;
-    const std::vector<symbolic::Range>& rows = self.elimination.rows;
+    const std::span<const symbolic::Range> rows = self.elimination.rows;
     for (Offset top = 0; top < a.rows(); top += kTileRows) {
       const Offset bottom = std::min(top + kTileRows, a.rows());
       // The rows of a shape begin further and further right, until they are full.

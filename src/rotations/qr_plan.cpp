@@ -11,21 +11,22 @@ namespace symplan {
 namespace {
 
 using std::to_string;
+using symbolic::Array;
 using symbolic::Index;
 using symbolic::Range;
 
 // What a plan keeps, and needs as it is made.
 constexpr std::size_t kBytesPerRow = 48, kBytesPerRotation = 24;
 
-std::vector<Range> empty_rows(Index rows, Index columns) {
+Array<Range> empty_rows(Index rows, Index columns) {
   if (rows < columns)
     throw Error("wrong size: QR needs at least as many rows as columns, but the matrix is " +
                 to_string(rows) + " x " + to_string(columns));
   numeric::require_memory(kBytesPerRow * rows);
-  return std::vector<Range>(rows);
+  return Array<Range>(rows);
 }
 
-QrPlan make_plan(std::vector<Range> rows, Index columns, const std::optional<Pattern>& pattern,
+QrPlan make_plan(Array<Range> rows, Index columns, const std::optional<Pattern>& pattern,
                  std::int64_t entries) {
   const symbolic::EliminationCount count = symbolic::count_elimination(rows, columns);
   if (count.dependent_column != symbolic::kNone)
@@ -55,7 +56,7 @@ QrPlan analyze_qr(const QrShape& shape) {
   const Index full_rows = checked_count("full rows", shape.full_rows);
   const std::int64_t below = checked_count("diagonals below", shape.below);
   const std::int64_t above = checked_count("diagonals above", shape.above);
-  std::vector<Range> rows = empty_rows(checked_count("rows", shape.rows), columns);
+  Array<Range> rows = empty_rows(checked_count("rows", shape.rows), columns);
   if (full_rows > shape.rows)
     throw Error("wrong size: " + to_string(full_rows) + " full rows of " + to_string(shape.rows));
 
@@ -72,7 +73,7 @@ QrPlan analyze_qr(const QrShape& shape) {
 }
 
 QrPlan analyze_qr(const Pattern& pattern) {
-  std::vector<Range> rows = empty_rows(pattern.rows(), pattern.columns());
+  Array<Range> rows = empty_rows(pattern.rows(), pattern.columns());
   pattern.for_each_entry([&](Index row, Index column, Index /*entry*/) {
     Range& span = rows[row];
     span = {span.empty() ? column : std::min(span.begin, column), std::max(span.end, column + 1)};

@@ -81,7 +81,7 @@ RotationPlan analyze_rotations(std::int64_t size, Indices first, Indices second)
   copy_indices(second, "second", lines, "rows", ys);
   numeric::require_memory(2 * sizeof(Index) * lines);
 
-  std::vector<symbolic::LinePair> pairs(count);
+  symbolic::Array<symbolic::LinePair> pairs(count);
   for (Index k = 0; k < count; ++k) {
     if (xs[k] == ys[k])
       throw Error("first[" + to_string(k) + "] and second[" + to_string(k) + "] are both " +

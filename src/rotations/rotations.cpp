@@ -1,6 +1,7 @@
 #include <symplan/rotations.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 #include "numeric/givens.hpp"
 #include "numeric/rotations/kernels.hpp"
@@ -23,12 +24,18 @@ Strided<T> from_blas(Offset n, T* data, Offset stride) {
   return {stride < 0 ? data - (n - 1) * stride : data, stride};
 }
 
+// Asking for the kernel would take a third of a short call, so the first long way round notes it.
+template <class T>
+constinit std::atomic<decltype(numeric::RotationKernels<T>::transform)> known_kernel = nullptr;
+
 // Each thread has a share of its own, which a later call may find in its cache.
 template <class T>
 [[gnu::noinline]] void transform_blas(Offset n, T* x, Offset incx, T* y, Offset incy, T h11, T h21,
                                       T h12, T h22, int threads) {
   check_threads(threads);
   if (n <= 0) return;
+  const auto kernel = numeric::best_rotation_kernels<T>().transform;
+  if (known_kernel<T> != kernel) known_kernel<T> = kernel;
   // The pairs are the same from either end.
   if (incx < 0 && incy < 0) incx = -incx, incy = -incy;
   const Strided<T> xs = from_blas(n, x, incx), ys = from_blas(n, y, incy);
@@ -38,8 +45,7 @@ template <class T>
   const Offset share = symbolic::round_up(symbolic::divide_up(n, workers), 64);
   symbolic::run_on_workers(workers, [&](int worker) {
     if (const Offset first = worker * share; first < n)
-      numeric::transform(std::min(share, n - first), xs.from(first), ys.from(first), h11, h21, h12,
-                         h22);
+      kernel(std::min(share, n - first), xs.from(first), ys.from(first), h11, h21, h12, h22);
   });
 }
 
@@ -47,8 +53,9 @@ template <class T>
 template <class T>
 [[gnu::always_inline]] inline void transform(Offset n, T* x, Offset incx, T* y, Offset incy,
                                              PlaneMatrix<T> h, int threads) {
-  if ((incx | incy | threads) >= 0 && n < 2 * kPairsPerThread<T>)
-    numeric::transform(n, Strided<T>{x, incx}, {y, incy}, h.h11, h.h21, h.h12, h.h22);
+  const auto kernel = known_kernel<T>.load(std::memory_order_relaxed);
+  if (kernel != nullptr && (incx | incy | threads) >= 0 && n < 2 * kPairsPerThread<T>)
+    kernel(n, {x, incx}, {y, incy}, h.h11, h.h21, h.h12, h.h22);
   else
     transform_blas(n, x, incx, y, incy, h.h11, h.h21, h.h12, h.h22, threads);
 }

@@ -11,7 +11,7 @@ struct RotationAnalysis {
   Index lines;
   Lists<Index> successors;
   /// The longest path to each rotation, and the rotations at each such distance.
-  std::vector<Index> levels;
+  Array<Index> levels;
   Lists<Index> level_sets;
   RotationProgram program;
 };

@@ -20,7 +20,7 @@ Lists<Index> rows_by_first_column(std::span<const Range> rows, Index columns) {
 }
 
 void list_rotations(Elimination& plan, Index columns) {
-  const std::vector<Range>& rows = plan.rows;
+  const Array<Range>& rows = plan.rows;
   // Among equals the newest row is the pivot, so a triangle keeps its rows when more are appended.
   const auto goes_first = [&](Index a, Index b) {
     return std::tuple(rows[a].end, rows[b].begin, a) < std::tuple(rows[b].end, rows[a].begin, b);
@@ -89,7 +89,7 @@ void make_blocks(Elimination& plan) {
 }
 
 void lay_out_rows(Elimination& plan) {
-  std::vector<Range> stored = plan.rows;
+  Array<Range> stored = plan.rows;
   const auto extend = [&](Index row, Index end) {
     stored[row].end = std::max(stored[row].end, end);
   };
@@ -120,7 +120,7 @@ EliminationCount count_elimination(std::span<const Range> rows, Index columns) {
   return count;
 }
 
-Elimination::Elimination(std::vector<Range> rows, Index columns) : rows(std::move(rows)) {
+Elimination::Elimination(Array<Range> rows, Index columns) : rows(std::move(rows)) {
   list_rotations(*this, columns);
   order_other_rows(*this);
   make_blocks(*this);

@@ -20,7 +20,7 @@ EliminationCount count_elimination(std::span<const Range> rows, Index columns);
 
 struct Elimination {
   /// The count must have found no dependent column, and fewer than 2^31 rotations.
-  Elimination(std::vector<Range> rows, Index columns);
+  Elimination(Array<Range> rows, Index columns);
 
   /// Neighbouring columns. Their rotations are found, and applied as far as `deferred`. The
   /// program then applies all of them to those columns, of which there may be none.
@@ -33,20 +33,20 @@ struct Elimination {
   /// The columns of a row of R.
   Range row_of_r(Index row) const { return {row, r_ends[row]}; }
 
-  std::vector<Range> rows;
+  Array<Range> rows;
   /// For each column, its pivot row with each row that it eliminates.
   Lists<LinePair> pairs;
   std::vector<Block> blocks;
 
   /// Row k of Q^T A is row order[k] of the rotated A. The pivots come first.
-  std::vector<Index> order;
-  std::vector<Index> r_ends;
+  Array<Index> order;
+  Array<Index> r_ends;
   Offset r_entries = 0;
   /// The most rotations in a column plus the longest row, which bounds how roundings pile up.
   Offset depth = 0;
 
   /// Entry (i, j) is in cell origins[i] + j.
-  std::vector<Offset> origins;
+  Array<Offset> origins;
   Offset cells = 0;
 };
 

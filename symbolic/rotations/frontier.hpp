@@ -50,8 +50,8 @@ class Frontier {
 
  private:
   std::span<const LinePair> pairs_;
-  std::vector<Index> next_on_;
-  std::vector<std::pair<Index, Index>> followers_;
+  Array<Index> next_on_;
+  Array<std::pair<Index, Index>> followers_;
 };
 
 }  // namespace symplan::symbolic

@@ -25,14 +25,18 @@ Program<StageStep> schedule_stages(std::span<const Stage> stages) {
   return builder.finish();
 }
 
-bool repays_packing(std::span<const Stage> stages) {
-  Offset saved_passes = 0;
-  for (const Stage& stage : stages) {
-    saved_passes -= 2 * std::ssize(stage.lines) + std::ssize(stage.ports);
+// A copy in and out costs two passes over a line. A rotation in place costs one, and strided
+// lines cannot use vectors for it.
+void weigh_packing(RotationProgram& program) {
+  Offset copies = 0, turns = 0, saved_passes = 0;
+  for (const Stage& stage : program.stages) {
+    copies += std::ssize(stage.lines);
+    turns += std::ssize(stage.turns);
     for (const Wave wave : stage.waves)
-      if (wave.depth > 0) saved_passes += wave.turns;
+      if (wave.depth > 0) saved_passes += wave.turns - wave.turns / wave.depth;
   }
-  return saved_passes > 0;
+  program.packs_contiguous = saved_passes > 2 * copies;
+  program.packs_strided = turns > copies;
 }
 
 }  // namespace
@@ -96,8 +100,9 @@ RotationProgram StagePlanner::plan(std::span<const LinePair> pairs) {
     planned += count_of(stages.back().turns);
     most_turns = std::max(most_turns, count_of(stages.back().turns));
   }
-  const bool repays = repays_packing(stages);
-  return {schedule_stages(stages), std::move(stages), most_turns, repays};
+  RotationProgram program{schedule_stages(stages), std::move(stages), most_turns};
+  weigh_packing(program);
+  return program;
 }
 
 }  // namespace symplan::symbolic

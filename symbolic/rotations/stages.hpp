@@ -31,8 +31,9 @@ struct RotationProgram : Program<StageStep> {
   std::vector<Stage> stages;
   /// The most turns in a stage.
   Index most_turns = 0;
-  /// Whether waves save more than it costs to copy their lines in and out.
-  bool repays_packing = false;
+  /// Whether waves save more than it costs to copy their lines in and out, if those are
+  /// contiguous, and if they are not.
+  bool packs_contiguous = false, packs_strided = false;
 };
 
 /// Plans any number of sequences among the same lines, each in time linear in its own length.
@@ -47,7 +48,7 @@ class StagePlanner {
   Stage next_stage(std::span<const LinePair> pairs, Index& seed);
 
   Frontier frontier_;
-  std::vector<Index> slot_of_;  // kNone outside the stage at hand
+  Array<Index> slot_of_;  // kNone outside the stage at hand
 };
 
 }  // namespace symplan::symbolic

@@ -42,7 +42,7 @@ struct Wave {
 /// Each wave takes its turns and its ports from where the last one left off.
 struct Waves {
   std::vector<Wave> waves;
-  std::vector<Turn> turns;
+  Array<Turn> turns;
   std::vector<Ports> ports;
 };
 

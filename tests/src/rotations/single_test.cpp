@@ -175,7 +175,8 @@ TEST_CASE_TEMPLATE("rot and rotm match their definition at any length and stride
                                        {-1, 0.5, 0.25, -0.75, 0.125},
                                        {0, kJunk, 0.125, -0.25, kJunk},
                                        {1, 0.5, kJunk, kJunk, 0.25}};
-  const std::pair<int, int> strides[] = {{1, 1}, {-1, -1}, {1, -1}, {2, 3}, {-3, 2}, {0, 1}};
+  // A negative stride goes first, since such a call looks up the instruction set afresh.
+  const std::pair<int, int> strides[] = {{-1, -1}, {1, 1}, {1, -1}, {2, 3}, {-3, 2}, {0, 1}};
   for_each_instruction_set([&] {
     for (const int n : {1, 2, 3, 7, 8, 15, 16, 31, 65, 95, 256, 301})
       for (const auto& [incx, incy] : strides) {
