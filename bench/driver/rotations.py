@@ -12,7 +12,9 @@ DEFAULT_INPUTS = [f"vectors:{n}" for n in VECTOR_SIZES] + [f"sweeps:{n}" for n i
 
 PEERS = ["rotations_openblas", "rotations_mkl"]
 VECTOR_PHASES = {"rot": "rot"} | {f"rotm {flag}": f"rotm, flag {flag}" for flag in (-1, 0, 1)}
-SWEEP_PHASES = [f"{kind} {side}" for kind in ("ordinary", "modified") for side in ("columns", "rows")]
+SWEEP_PHASES = [
+    f"{kind} {side}" for kind in ("ordinary", "modified") for side in ("columns", "rows")
+]
 # Matrices from this size on are summed up apart, since they outgrow the caches.
 LARGE = 2000
 
@@ -27,7 +29,9 @@ def measure(runner: Runner, snapshot: Path, rounds: int) -> None:
         ]
         if runner.exhaustive or not times:
             return []
-        return [word for phase in SWEEP_PHASES for word in ("--hopeless", phase, str(2 * min(times)))]
+        return [
+            word for phase in SWEEP_PHASES for word in ("--hopeless", phase, str(2 * min(times)))
+        ]
 
     for threads in THREAD_COUNTS * rounds:
         runner.run("rotations_symplan", snapshot, threads, [])

@@ -1,4 +1,6 @@
-import_peer(openblas openblas include)
+if(NOT TARGET peer::openblas)
+  import_peer(openblas openblas include)
+endif()
 
 add_library(rotations_measure STATIC measure.cpp)
 target_link_libraries(rotations_measure PUBLIC bench_support)

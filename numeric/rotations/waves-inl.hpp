@@ -65,12 +65,10 @@ struct WaveWalk {
     WaveWalk walk = *this;
     Vector<T> held[Depth][kPanelVectors];
     SYMPLAN_UNROLL for (int k = 0; k < Depth; ++k) load_line(line(turns[k].held()), held[k]);
-    Index left = count / Depth;
-    for (; left >= kStepsPerFetch; left -= kStepsPerFetch) {
-      walk.fetch();
-      SYMPLAN_UNROLL for (int k = 0; k < kStepsPerFetch; ++k) walk.step<Depth, Shifts>(held);
+    for (Index left = count / Depth; left > 0; --left) {
+      if (left % kStepsPerFetch == 0) walk.fetch();
+      walk.step<Depth, Shifts>(held);
     }
-    for (; left > 0; --left) walk.step<Depth, Shifts>(held);
     walk.turns += count;
     SYMPLAN_UNROLL for (int k = 0; k < Depth; ++k) {
       const Turn last = walk.turns[k - Depth];

@@ -36,7 +36,7 @@ void weigh_packing(RotationProgram& program) {
       if (wave.depth > 0) saved_passes += wave.turns - wave.turns / wave.depth;
   }
   program.packs_contiguous = saved_passes > 2 * copies;
-  program.packs_strided = turns > copies;
+  program.packs_strided = 4 * turns > 3 * copies;
 }
 
 }  // namespace
