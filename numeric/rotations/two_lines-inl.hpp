@@ -41,15 +41,15 @@ HWY_INLINE void transform_few(Offset count, PlaneMatrix<T> h, T* x, T* y) {
 template <class T>
 HWY_INLINE void transform_contiguous(Offset count, PlaneMatrix<T> h, T* x, T* y) {
   constexpr int W = kLanes<T>, kUnrolled = 4 * W;
-  const auto advance = [&](Offset done) SYMPLAN_LAMBDA { x += done, y += done, count -= done; };
   if (count >= 4 * kUnrolled) {
     // A store that straddles two cache lines costs double.
-    const Offset unaligned = -reinterpret_cast<std::uintptr_t>(x) / sizeof(T) % W;
-    transform_few<W / 2>(unaligned, h, x, y);
-    advance(unaligned);
+    const Offset head = -reinterpret_cast<std::uintptr_t>(x) / sizeof(T) % W;
+    transform_few<W / 2>(head, h, x, y);
+    x += head, y += head, count -= head;
   }
-  for (; count >= kUnrolled; advance(kUnrolled)) transform_at<W, 4>(h, x, y);
-  for (; count >= W; advance(W)) transform_at<W>(h, x, y);
+  for (; count >= kUnrolled; x += kUnrolled, y += kUnrolled, count -= kUnrolled)
+    transform_at<W, 4>(h, x, y);
+  for (; count >= W; x += W, y += W, count -= W) transform_at<W>(h, x, y);
   if (count > 0) transform_few<W / 2>(count, h, x, y);
 }
 
