@@ -5,6 +5,7 @@
 #include "numeric/factor.hpp"
 #include "src/checks.hpp"
 #include "symbolic/analysis.hpp"
+#include "symbolic/ordering/changes.hpp"
 
 namespace symplan {
 namespace {
@@ -62,7 +63,10 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, const CholeskyPlan& earlie
   const symbolic::Analysis& old = *earlier.analysis();
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
   symbolic::ChosenOrdering ordering = symbolic::choose_ordering(
-      graph, {symbolic::graph_of(old.pattern, old.triangle), old.tree, old.fresh_flops}, options);
+      graph,
+      {old.tree, old.fresh_flops,
+       symbolic::changed_unknowns(pattern, options.triangle, old.pattern, old.triangle)},
+      options);
   return CholeskyPlan(std::make_shared<const symbolic::Analysis>(pattern, options.triangle, graph,
                                                                  std::move(ordering)));
 }

@@ -1,6 +1,7 @@
 target_sources(symplan PRIVATE
   amd.cpp
   candidates.cpp
+  changes.cpp
   choose.cpp
   coarsening.cpp
   dissection.cpp

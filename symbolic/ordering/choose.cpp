@@ -22,7 +22,7 @@ constexpr std::array kOtherCompletions{
 constexpr std::array kOtherGreeds{Greed::mean_fill, Greed::fill, Greed::degree};
 
 // The share of the predicted time that each further effort is expected to save.
-constexpr double kGainOfQuickDissection = 0.45;
+constexpr double kGainOfQuickDissection = 0.35;
 constexpr double kGainOfMinFill = 0.2;
 constexpr double kGainOfDissection = 0.2;
 constexpr double kGainOfVariant = 0.08;
@@ -218,11 +218,11 @@ ChosenOrdering choose_ordering(const Graph& graph, const AnalysisOptions& option
   return from_library(graph, options.ordering, options);
 }
 
-ChosenOrdering choose_ordering(const Graph& graph, const EarlierOrdering& earlier,
+ChosenOrdering choose_ordering(const Graph& graph, EarlierOrdering earlier,
                                const AnalysisOptions& options) {
   std::optional<EliminationTree> tree;
   if (options.ordering != Ordering::natural)
-    tree = mended(graph, earlier.graph, earlier.tree, options);
+    tree = mended(graph, earlier.tree, std::move(earlier.is_changed), options);
   if (!tree) return choose_ordering(graph, options);
 
   ChosenOrdering reused{Ordering::reused, constrained(graph, std::move(*tree), options),

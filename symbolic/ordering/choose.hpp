@@ -19,13 +19,13 @@ ChosenOrdering choose_ordering(const Graph& graph, const AnalysisOptions& option
 
 /// What an earlier plan knows of its ordering.
 struct EarlierOrdering {
-  const Graph& graph;
   const EliminationTree& tree;
   double fresh_flops;
+  Array<char> is_changed;  // from changed_unknowns()
 };
 
 /// Mends the earlier ordering, unless one from scratch is predicted to be quicker in all.
-ChosenOrdering choose_ordering(const Graph& graph, const EarlierOrdering& earlier,
+ChosenOrdering choose_ordering(const Graph& graph, EarlierOrdering earlier,
                                const AnalysisOptions& options);
 
 }  // namespace symplan::symbolic

@@ -12,12 +12,15 @@
 namespace symplan::symbolic {
 namespace {
 
-// A longer list of edges is pruned only now and then, so that hubs cost no more than others.
-constexpr Index kEdgesPerVisit = 64;
+// A longer list of edges is pruned only now and then, so that a visit to a hub costs little.
+constexpr Index kLongestAlwaysPruned = 256;
+constexpr Index kEdgesPerVisit = 16;
 // A round considers one variable in this many for each member of a recent element, so it grows
 // choosier as eliminations grow dearer.
 constexpr Index kChoosiness = 3;
 constexpr Index kLeastChoosiness = 8;
+// Shorter elements cover too few others to repay a search.
+constexpr Index kShortestCover = 10;
 
 // The logarithm of a variable's fill, in eighths. It is no character type, which could alias.
 enum class Rank : std::uint8_t { gone = 255 };
@@ -57,10 +60,7 @@ class Eliminator {
       for (; stage_ < vertices.size(); ++stage_)
         eliminate_stage({vertices[stage_].begin(), vertices[stage_].end()});
     }
-    std::iota(tree_.parents.begin(), tree_.parents.end(), 1);
-    for (const Element& element : elements_)
-      tree_.parents[element.last_column] =
-          element.parent == kNone ? kNone : column_of_[element.parent];
+    find_parents();
     return std::move(tree_);
   }
 
@@ -74,6 +74,17 @@ class Eliminator {
     Index names = 0;        // the exclusive or of its elements
     std::uint32_t sum = 0;  // of their weights; it may wrap, at a cost in fill only
     Index latest = kNone;   // its newest element; once eliminated, the one that it went into
+
+    void enter(Index name, Index its_weight) {
+      ++elements;
+      names ^= name;
+      sum += its_weight;
+    }
+    void leave(Index name, Index its_weight) {
+      --elements;
+      names ^= name;
+      sum -= its_weight;
+    }
   };
 
   struct Element {
@@ -106,7 +117,9 @@ class Eliminator {
       const Index first_element = count_of(elements_);
       const Offset first_member = used_;
       const Rank best = ranks_[chosen_.front()];
-      for (Index pivot : chosen_) {
+      for (std::size_t at = 0; at < chosen_.size(); ++at) {
+        fetch_ahead(at);
+        Index pivot = chosen_[at];
         if (variables_[pivot].latest >= first_element) continue;
         // A neighbour as good as any in the round follows at once, so a band is taken from its end.
         do {
@@ -114,9 +127,57 @@ class Eliminator {
         } while (pivot != kNone && ranks_[pivot] <= best);
       }
       const Offset members = (used_ - first_member) / (count_of(elements_) - first_element);
+      if (members >= kShortestCover) absorb_covered_elements(first_element);
       choosiness = static_cast<Index>(
           std::clamp<Offset>(kChoosiness * members, kLeastChoosiness, kMaxIndex));
     }
+  }
+
+  // An element whose members all lie in a newer one adds nothing but error to their sums.
+  void absorb_covered_elements(Index first_new) {
+    for (; listed_ < count_of(elements_); ++listed_) living_.push_back(listed_);
+    std::erase_if(living_, [&](Index name) {
+      Element& element = elements_[name];
+      if (element.absorber != name || element.length == 0) return true;
+      const Index cover = newest_of_all_members(element, std::max(name + 1, first_new));
+      if (cover == kNone || elements_[cover].length == 0) return false;
+      element.absorber = cover;
+      covered_.push_back(name);
+      for (const Index vertex : members_in(element)) {
+        Variable& variable = variables_[vertex];
+        if (variable.weight == 0) continue;
+        variable.leave(name, element.weight);
+        ranks_[vertex] = rank_of(variable, elements_[cover].weight - variable.weight);
+      }
+      return true;
+    });
+  }
+
+  // kNone unless all members have the same newest element, and it is `oldest` or later.
+  Index newest_of_all_members(const Element& element, Index oldest) {
+    Index common = kNone;
+    for (const Index vertex : members_in(element)) {
+      const Variable& variable = variables_[vertex];
+      if (variable.weight == 0 || variable.latest == common) continue;
+      if (common != kNone || variable.latest < oldest) return kNone;
+      common = variable.latest;
+    }
+    return common;
+  }
+
+  // Pivots lie far apart in memory, so each is fetched in three steps before its turn.
+  void fetch_ahead(std::size_t at) {
+    if (at + 6 >= chosen_.size() || elements_.empty()) return;
+    const auto newest = [&](const Variable& variable) {
+      return &elements_[std::max(0, variable.latest)];
+    };
+    __builtin_prefetch(&variables_[chosen_[at + 6]]);
+    const Variable& soon = variables_[chosen_[at + 4]];
+    __builtin_prefetch(edges_.data() + soon.first_edge);
+    __builtin_prefetch(newest(soon));
+    const Variable& next = variables_[chosen_[at + 2]];
+    for (const Index neighbour : edges_of(next)) __builtin_prefetch(&variables_[neighbour]);
+    __builtin_prefetch(members_.data() + newest(next)->start);
   }
 
   // Drops those that are gone, and sorts about one in `choosiness` of the rest into chosen_.
@@ -207,9 +268,7 @@ class Eliminator {
         Variable& variable = variables_[vertex];
         const Index fresh = weight_outside(variable, name);
         variable.latest = name;
-        --variable.elements;
-        variable.names ^= old;
-        variable.sum -= element.weight;
+        variable.leave(old, element.weight);
         members[length] = vertex;
         length += static_cast<Index>(fresh != 0);
         weight += fresh;
@@ -264,7 +323,8 @@ class Eliminator {
 
   // Drops the edges that the new element covers.
   void prune(Variable& variable, Index name) {
-    if (variable.edges > kEdgesPerVisit && name % (variable.edges / kEdgesPerVisit) != 0) return;
+    if (variable.edges > kLongestAlwaysPruned && name % (variable.edges / kEdgesPerVisit) != 0)
+      return;
     const std::span<Index> edges = edges_of(variable);
     Index kept = 0, weight = 0;
     for (const Index neighbour : edges) {
@@ -297,9 +357,7 @@ class Eliminator {
     Offset best = Offset{static_cast<int>(Rank::gone)} << 32 | static_cast<std::uint32_t>(kNone);
     for (const Index vertex : members_in(element)) {
       Variable& variable = variables_[vertex];
-      ++variable.elements;
-      variable.names ^= name;
-      variable.sum += element.weight;
+      variable.enter(name, element.weight);
       const Rank rank = ranks_[vertex] = rank_of(variable, element.weight - variable.weight);
       best = std::min(best, Offset{static_cast<int>(rank)} << 32 | vertex);
     }
@@ -312,6 +370,17 @@ class Eliminator {
     element.length = 0;
     ranks_[vertex] = rank_of(variables_[vertex], 0);
     return vertex;
+  }
+
+  // The columns of one element form a chain, whose last is a child of its first member to go.
+  void find_parents() {
+    for (const Index name : covered_)
+      elements_[name].parent = std::ranges::min(members_in(elements_[name]), {},
+                                                [&](Index vertex) { return column_of_[vertex]; });
+    std::iota(tree_.parents.begin(), tree_.parents.end(), 1);
+    for (const Element& element : elements_)
+      tree_.parents[element.last_column] =
+          element.parent == kNone ? kNone : column_of_[element.parent];
   }
 
   bool is_due(Index vertex) const { return stages_.empty() || stages_[vertex] == stage_; }
@@ -339,6 +408,9 @@ class Eliminator {
   Array<Element> elements_;
   Array<Index> members_;  // of all elements, living or not
   Offset used_ = 0;       // of members_
+  Array<Index> living_;   // has all living elements below listed_
+  Index listed_ = 0;
+  Array<Index> covered_;  // elements that were absorbed before any member was eliminated
   Index stage_ = 0;
   EliminationTree tree_;
   Index columns_ = 0;

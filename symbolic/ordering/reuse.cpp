@@ -15,25 +15,6 @@ namespace {
 // The share of the top's time that a minimum fill ordering is expected to save.
 constexpr double kGainOfMinFill = 0.1;
 
-// For each earlier or present vertex: whether it came, went, or has other neighbours than before.
-Array<char> changed_vertices(const Graph& graph, const Graph& earlier) {
-  const Index common = std::min(graph.size(), earlier.size());
-  Array<char> is_changed(std::max(graph.size(), earlier.size()), 1);
-  Array<Index> marks;
-  for (Index vertex = 0; vertex < common; ++vertex) {
-    const auto now = graph[vertex], before = earlier[vertex];
-    if (now.size() != before.size()) continue;
-    bool is_same = std::equal(now.begin(), now.end(), before.begin());
-    if (!is_same) {
-      marks.resize(is_changed.size(), kNone);
-      for (const Index neighbour : before) marks[neighbour] = vertex;
-      is_same = std::ranges::all_of(now, [&](Index other) { return marks[other] == vertex; });
-    }
-    is_changed[vertex] = static_cast<char>(!is_same);
-  }
-  return is_changed;
-}
-
 // The nodes of the top's graph are the subtrees, and then the top's vertices in their old order.
 class Top {
  public:
@@ -146,10 +127,8 @@ class Top {
 
 }  // namespace
 
-std::optional<EliminationTree> mended(const Graph& graph, const Graph& earlier_graph,
-                                      const EliminationTree& earlier,
-                                      const AnalysisOptions& options) {
-  Array<char> is_changed = changed_vertices(graph, earlier_graph);
+std::optional<EliminationTree> mended(const Graph& graph, const EliminationTree& earlier,
+                                      Array<char> is_changed, const AnalysisOptions& options) {
   for (const Index unknown : options.last) is_changed[unknown] = 1;
   Top top(graph, earlier, std::move(is_changed));
   if (top.size() > graph.size() / 2) return std::nullopt;

@@ -7,11 +7,10 @@
 
 namespace symplan::symbolic {
 
-/// Keeps every subtree of the earlier tree in which no vertex has other neighbours than before, and
-/// orders the rest again. Gives nothing if the rest is most of the graph. The result is in
-/// postorder. Of the options, it reads `expected_factorizations` and `last`.
-std::optional<EliminationTree> mended(const Graph& graph, const Graph& earlier_graph,
-                                      const EliminationTree& earlier,
-                                      const AnalysisOptions& options);
+/// Keeps every subtree of the earlier tree that holds none of the changed_unknowns(), and orders
+/// the rest again. Gives nothing if the rest is most of the graph. The result is in postorder. Of
+/// the options, it reads `expected_factorizations` and `last`.
+std::optional<EliminationTree> mended(const Graph& graph, const EliminationTree& earlier,
+                                      Array<char> is_changed, const AnalysisOptions& options);
 
 }  // namespace symplan::symbolic

@@ -18,7 +18,8 @@ ShrunkGraph::ShrunkGraph(const Graph& graph, const AnalysisOptions& options) : w
 
   if (!options.block_sizes.empty())
     merge_blocks(options.block_sizes);
-  else if (static_cast<double>(graph.items.size()) > kSparsestWithTwins * graph.size())
+  else if (static_cast<double>(graph.items.size()) > kSparsestWithTwins * graph.size() &&
+           seems_to_have_twins(graph))
     merge_twins();
   if (!merged_) weights_.assign(graph.size(), 1);
 

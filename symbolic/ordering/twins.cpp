@@ -5,6 +5,12 @@
 namespace symplan::symbolic {
 namespace {
 
+// The same for twins, and seldom for other neighbours.
+std::uint32_t sum_around(const Graph& graph, Index vertex) {
+  return std::accumulate(graph[vertex].begin(), graph[vertex].end(),
+                         static_cast<std::uint32_t>(vertex));
+}
+
 // Compares neighbours whose lists are equally long.
 class TwinTest {
  public:
@@ -38,11 +44,26 @@ class TwinTest {
 
 }  // namespace
 
+bool seems_to_have_twins(const Graph& graph) {
+  constexpr Index kMostSamples = 128, kVerticesPerSample = 8;
+  // Multiples of the golden ratio spread evenly, and fall in step with no period.
+  constexpr std::uint32_t kGolden = 0x9E3779B9;
+  TwinTest are_twins(graph);
+  const Index samples = std::min(kMostSamples, 1 + graph.size() / kVerticesPerSample);
+  for (Index sample = 0; sample < samples; ++sample) {
+    const auto vertex = static_cast<Index>(Offset{sample * kGolden} * graph.size() >> 32);
+    const std::uint32_t sum = sum_around(graph, vertex);
+    for (const Index other : graph[vertex])
+      if (graph.length(other) == graph.length(vertex) && sum_around(graph, other) == sum &&
+          are_twins(vertex, other))
+        return true;
+  }
+  return false;
+}
+
 std::vector<Index> first_twins(const Graph& graph) {
-  Array<std::uint32_t> sums(graph.size());  // which twins share
-  for (Index vertex = 0; vertex < graph.size(); ++vertex)
-    sums[vertex] = std::accumulate(graph[vertex].begin(), graph[vertex].end(),
-                                   static_cast<std::uint32_t>(vertex));
+  Array<std::uint32_t> sums(graph.size());
+  for (Index vertex = 0; vertex < graph.size(); ++vertex) sums[vertex] = sum_around(graph, vertex);
 
   TwinTest are_twins(graph);
   std::vector<Index> firsts = identity_permutation(graph.size());

@@ -9,4 +9,7 @@ namespace symplan::symbolic {
 /// which may be itself.
 std::vector<Index> first_twins(const Graph& graph);
 
+/// Judges by a sample of a graph that is not empty.
+bool seems_to_have_twins(const Graph& graph);
+
 }  // namespace symplan::symbolic

@@ -179,9 +179,10 @@ TEST_CASE("a plan made from an earlier one solves its own matrix") {
   });
   entries.insert(entries.end(), {{900, 900, 1}, {100, 100, 1}, {900, 100, -1}});
   const SparseMatrix a = compress(2500, in_triangle(entries, Triangle::both));
+  const CholeskyPlan earlier = analyze_cholesky(grid.pattern(), {Triangle::lower});
+  CHECK(analyze_cholesky(a.pattern(), earlier).ordering() != Ordering::reused);
 
-  Cholesky<double> factor(
-      analyze_cholesky(a.pattern(), analyze_cholesky(grid.pattern(), {Triangle::lower})));
+  Cholesky<double> factor(analyze_cholesky(a.pattern(), earlier, {Triangle::lower}));
   CHECK(factor.plan().ordering() == Ordering::reused);
   REQUIRE(factor.factorize(a));
   const std::vector<double> b(2500, 1);
