@@ -13,8 +13,10 @@ namespace {
 
 using symbolic::GridTile;
 
-// Smaller grids stay in the caches from one pass to the next.
-constexpr Offset kLeastBytesToPrefetch = 1 << 20;
+// Smaller grids stay in the cache that holds the rings: level 2 in 2-D, and level 3 in 3-D.
+constexpr Offset least_bytes_to_prefetch(int dimensions) {
+  return (dimensions == 2 ? 1 : 16) << 20;
+}
 
 template <class T>
 HWY_INLINE void survey_points(const T* line, Index count, LargestMagnitude<T>& largest) {
@@ -74,7 +76,7 @@ HWY_NOINLINE void step_wave(const Pass<T>& pass, const GridTile& tile, const Win
   const Index first_y = tile.outer[kY].begin, line_pitch = pass.tiling->rings.line_pitch;
 
   Lookahead<T> ahead;
-  if (volume(pass.tiling->grid) * Offset{sizeof(T)} >= kLeastBytesToPrefetch) {
+  if (volume(pass.tiling->grid) * Offset{sizeof(T)} >= least_bytes_to_prefetch(Dimensions)) {
     window.announce(shifted(wave, wave.size()), ahead);
     ahead.spread_over(pass.steps * tile.own[kY].size() * divide_up(wave.size(), kGroup));
   }

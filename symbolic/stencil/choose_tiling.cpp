@@ -71,8 +71,8 @@ bool halos_fit(const GridTiling& tiling) {
 Index longest_line(const GridTiling& tiling, const StencilWork& work) {
   if (tiling.dimensions == 2 && !tiling.rings.is_folded)
     return kShallowLineBytes / work.scalar_bytes;
-  // A step on four lines reads six and writes four, and two more are on their way in.
-  const int lines = work.has_source ? 17 : 12;
+  // A step on four lines reads six and writes four, and reads four of the source.
+  const int lines = work.has_source ? 14 : 10;
   return kWaveBytes / lines / work.scalar_bytes;
 }
 
