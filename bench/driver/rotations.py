@@ -10,7 +10,8 @@ VECTOR_SIZES = [8, 32, 100, 1000, 10**4, 10**5, 10**6, 10**7]
 SWEEP_SIZES = [200, 500, 1000, 2000, 3000, 4000]
 DEFAULT_INPUTS = [f"vectors:{n}" for n in VECTOR_SIZES] + [f"sweeps:{n}" for n in SWEEP_SIZES]
 
-PEERS = ["rotations_openblas", "rotations_mkl"]
+# The slowest dlasr is that of OpenBLAS, which goes last so that it can be cut short.
+PEERS = ["rotations_mkl", "rotations_openblas"]
 VECTOR_PHASES = {"rot": "rot"} | {f"rotm {flag}": f"rotm, flag {flag}" for flag in (-1, 0, 1)}
 SWEEP_PHASES = [
     f"{kind} {side}" for kind in ("ordinary", "modified") for side in ("columns", "rows")
