@@ -62,8 +62,9 @@ inline constexpr ModifiedRotation<T> kImpliedEntries[] = {{}, {1, 1, -1, 1, 1}};
 
 template <class T>
 constexpr PlaneMatrix<T> ModifiedRotation<T>::matrix() const {
-  const ModifiedRotation* const sources[] = {&kImpliedEntries<T>[bits_of(flag) > 0], this};
-  const ModifiedRotation &on = *sources[stores_diagonal()], &off = *sources[stores_off_diagonal()];
+  const ModifiedRotation& implied = kImpliedEntries<T>[bits_of(flag) > 0];
+  const ModifiedRotation& on = stores_diagonal() ? *this : implied;
+  const ModifiedRotation& off = stores_off_diagonal() ? *this : implied;
   return {on.h11, off.h21, off.h12, on.h22};
 }
 

@@ -44,14 +44,15 @@ HWY_INLINE bool fuse_turns(std::span<const Turn> turns, const Kind* rotations, S
   using Limits = ScaleRange<T>;
   const Offset count = 2 * std::ssize(turns);
   T* const divisors = multipliers + count + kLanes<T>;
-  for (Offset at = 0; const Turn turn : turns) {
+  for (Offset at = 0; const Turn& turn : turns) {
     const PlaneMatrix<T> h = rotations[turn.rotation].matrix();
-    const T p = scales[turn.x], q = scales[turn.y];
+    T &scale_x = scales[turn.x], &scale_y = scales[turn.y];
+    const T p = scale_x, q = scale_y;
     const Offset of_x = at + turn.holds_y, of_y = of_x ^ 1;
     multipliers[of_x] = h.h12 * q;
     multipliers[of_y] = h.h21 * p;
-    divisors[of_x] = scales[turn.x] = h.h11 * p;
-    divisors[of_y] = scales[turn.y] = h.h22 * q;
+    divisors[of_x] = scale_x = h.h11 * p;
+    divisors[of_y] = scale_y = h.h22 * q;
     at += 2;
   }
 
