@@ -46,7 +46,8 @@ class Top {
       if (rival.flops() < best.flops()) best = std::move(rival);
     };
     std::vector<Index> old_order = identity_permutation(graph.size());
-    std::ranges::stable_partition(old_order, [&](Index node) { return stages[node] < 2; });
+    std::stable_partition(old_order.begin(), old_order.end(),
+                          [&](Index node) { return stages[node] < 2; });
     enter(eliminate(graph, std::move(old_order)));
     if (cost::greedy_ordering(graph.size(), std::ssize(graph.items)) <
         kGainOfMinFill * best.flops() / cost::kFlopsPerCycle *

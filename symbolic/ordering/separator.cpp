@@ -22,7 +22,7 @@ Cut grow_from(const WeightedGraph& graph, Index& start) {
   reach(start);
   Range frontier;
   double least_badness = CutWeights{}.badness();
-  for (Index next = 0, other = 0; reached < size; ++next) {
+  for (Index next = 0, other = 0; next < size && reached < size; ++next) {
     while (next == reached) reach(other++);  // another component
     grown_weight += graph.weights[order[next]];
     for (const Index neighbour : graph.neighbours[order[next]]) reach(neighbour);

@@ -7,8 +7,9 @@ namespace {
 
 // The same for twins, and seldom for other neighbours.
 std::uint32_t sum_around(const Graph& graph, Index vertex) {
-  return std::accumulate(graph[vertex].begin(), graph[vertex].end(),
-                         static_cast<std::uint32_t>(vertex));
+  auto sum = static_cast<std::uint32_t>(vertex);
+  for (const Index neighbour : graph[vertex]) sum += neighbour;
+  return sum;
 }
 
 // Compares neighbours whose lists are equally long.
