@@ -1,8 +1,6 @@
 // Where generated code keeps a triangle, and the order in which it finds the unknowns.
 #pragma once
 
-#include <compare>
-
 #include <symplan/triangular_plan.hpp>
 
 #include "codegen/source.hpp"
@@ -13,7 +11,11 @@ namespace symplan::codegen {
 /// block of `height` x `width`, and a dense triangle.
 struct BlockShape {
   Index height, width;
-  auto operator<=>(const BlockShape&) const = default;
+
+  bool operator==(const BlockShape&) const = default;
+  bool operator<(const BlockShape& other) const {
+    return std::pair(height, width) < std::pair(other.height, other.width);
+  }
 
   Offset cells() const { return Offset{height} * width + symbolic::triangle_size(height - 1); }
 };
