@@ -82,26 +82,37 @@ struct Tile {
   }
 };
 
+/// Reads the tile at sliver s and column j of a panel that is yet to be factored.
+struct FromPanel {
+  template <class T, int R, int C>
+  HWY_INLINE void read(Tile<T, R, C>& tile, const Panel<T>& panel, Index s, Index j) const {
+    tile.read(panel.sliver(s) + Offset{j} * kLanes<T>, panel.sliver_step());
+  }
+};
+
 /// A panel and its pivots. Pivots::operator()(j, cell) gives d_j from the cell on the diagonal.
-template <class T, class Pivots>
+template <class T, class Pivots, class Source = FromPanel>
 class PanelFactor {
  public:
-  PanelFactor(Panel<T> panel, T* reciprocals, Pivots pivots, Desk<T>& desk)
-      : panel_(panel), reciprocals_(reciprocals), pivots_(pivots), desk_(desk) {}
+  PanelFactor(Panel<T> panel, T* reciprocals, Pivots pivots, Desk<T>& desk, Source source = {})
+      : panel_(panel), reciprocals_(reciprocals), pivots_(pivots), desk_(desk), source_(source) {}
 
   /// Factors the square on the diagonal. Cells above the diagonal hold garbage that is never used.
   HWY_INLINE void factor_square() {
-    in_groups<kTileSlivers>({panel_.first, panel_.end_of_pivots()},
-                            [&]<int R>(Index s) SYMPLAN_LAMBDA {
-                              if (s > panel_.first) solve<R>(s, 0, {0, column_of(s)});
-                              for (int r = 0; r < R; ++r) factor_sliver(s, r);
-                            });
+    // A short group is the least efficient, so it comes first, where the products are shallow.
+    const Index end = panel_.end_of_pivots();
+    Index group = panel_.first + (end - panel_.first - 1) % kTileSlivers + 1;
+    factor_corner({panel_.first, group});
+    for (; group < end; group += kTileSlivers) {
+      solve<kTileSlivers>(group, column_of(group));
+      factor_corner({group, group + kTileSlivers});
+    }
   }
 
   /// Finishes R slivers below the square, and leaves their L D on the desk.
   template <int R>
   HWY_INLINE void solve_slivers(Index s) {
-    solve<R>(s, 0, {0, panel_.width});
+    solve<R>(s, panel_.width);
   }
 
  private:
@@ -110,15 +121,15 @@ class PanelFactor {
   HWY_INLINE Index column_of(Index s) const { return (s - panel_.first) * kLanes<T>; }
 
   template <int R>
-  HWY_NOINLINE void solve(Index group, int r, Range columns) {
+  HWY_NOINLINE void solve(Index group, Index columns) {
     const Panel<T> panel = panel_;
-    T* const factor = panel.sliver(group + r);
-    T* const scaled = desk_.scaled(r);
-    in_groups<kTileColumns<T>>(columns, [&]<int C>(Index j) SYMPLAN_LAMBDA {
+    T* const factor = panel.sliver(group);
+    T* const scaled = desk_.scaled(0);
+    in_groups<kTileColumns<T>>({0, columns}, [&]<int C>(Index j) SYMPLAN_LAMBDA {
       desk_.fetch_some();
       const T* const rows = panel.row(j);
       Tile<T, R, C> tile;
-      tile.read(factor + j * W, panel.sliver_step());
+      source_.read(tile, panel, group, j);
       tile.subtract_product(scaled, rows, j);
       tile.substitute([&](int i, int c) SYMPLAN_LAMBDA { return rows[(j + c) * W + i]; },
                       reciprocals_ + j, scaled + j * Desk<T>::kColumnStep, factor + j * W,
@@ -126,20 +137,30 @@ class PanelFactor {
     });
   }
 
-  HWY_NOINLINE void factor_sliver(Index group, int r) {
-    const Index first = column_of(group + r);
-    if (r > 0) solve<1>(group, r, {column_of(group), first});
-    const Range columns{first, first + panel_.columns_in(group + r)};
-    in_groups<kTileColumns<T>>(columns, [&]<int C>(Index j) SYMPLAN_LAMBDA {
-      factor_diagonal<C>(panel_.sliver(group + r), desk_.scaled(r), j);
-    });
+  // Where a group of slivers meets the diagonal. Only its last sliver can be short of columns.
+  HWY_NOINLINE void factor_corner(Range group) {
+    for (Index s = group.begin; s < group.end; ++s) {
+      T* const scaled = desk_.scaled(s - group.begin);
+      const Range columns{column_of(s), column_of(s) + panel_.columns_in(s)};
+      with_size<kTileSlivers>(group.end - s, [&]<int R>() SYMPLAN_LAMBDA {
+        if constexpr (R == 1) {
+          in_groups<kTileColumns<T>>(
+              columns, [&]<int C>(Index j) SYMPLAN_LAMBDA { factor_diagonal<1, C>(s, scaled, j); });
+        } else {
+          for (Index j = columns.begin; j < columns.begin + W; j += kTileColumns<T>)
+            factor_diagonal<R, kTileColumns<T>>(s, scaled, j);
+        }
+      });
+    }
   }
 
   // The chain from one pivot to the next is shortest in scalars.
-  template <int C>
-  HWY_INLINE void factor_diagonal(T* factor, T* scaled, Index j) {
-    Tile<T, 1, C> tile;
-    tile.read(factor + j * W, 0);
+  template <int R, int C>
+  HWY_INLINE void factor_diagonal(Index s, T* scaled, Index j) {
+    T* const factor = panel_.sliver(s);
+    const Offset sliver_step = panel_.sliver_step();
+    Tile<T, R, C> tile;
+    source_.read(tile, panel_, s, j);
     tile.subtract_product(scaled, panel_.row(j), j);
 
     alignas(kCacheLine) T lanes[C][W];
@@ -162,13 +183,14 @@ class PanelFactor {
       }
     }
     tile.substitute([&](int i, int c) SYMPLAN_LAMBDA { return square[i][c]; }, reciprocals,
-                    scaled + j * Desk<T>::kColumnStep, factor + j * W, 0);
+                    scaled + j * Desk<T>::kColumnStep, factor + j * W, sliver_step);
   }
 
   Panel<T> panel_;
   T* reciprocals_;
   Pivots pivots_;
   Desk<T>& desk_;
+  Source source_;
 };
 
 // Makes L D again for R finished slivers.
