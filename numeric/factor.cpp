@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "symbolic/addresses.hpp"
+#include "symbolic/updates/column_blocks.hpp"
 
 namespace symplan::numeric {
 namespace {
@@ -107,12 +107,10 @@ Index Factor<T>::judge_pivots(Index segment, T loss_limit) {
   if (summary.all_positive && summary.greatest_loss < loss_limit) return kNoFailure;
 
   Index first = kNoFailure;
-  for_each_pivot(
-      cells, analysis_->structure.pivots.items, [&](Index column, T entry, T reciprocal) {
-        const bool sound =
-            reciprocal > 0 && std::isfinite(reciprocal) && entry * reciprocal < loss_limit;
-        if (!sound) first = std::min(first, column);
-      });
+  for_each_pivot(cells, analysis_->structure.pivots.items,
+                 [&](Index column, T entry, T reciprocal) {
+                   if (!is_sound(entry, reciprocal, loss_limit)) first = std::min(first, column);
+                 });
   return first;
 }
 
@@ -142,14 +140,15 @@ void Factor<T>::export_unit_lower(const Pattern& pattern, std::span<T> values) c
   const auto starts = pattern.starts();
   const auto indices = pattern.indices();
   symbolic::LocalRows rows(structure, layout_.lanes);
-  const auto export_column = [&](Index column, const symbolic::ColumnCells& stored) {
-    const T* const cells = cells_.data() + layout_.segments[stored.segment].start;
-    values[starts[column]] = 1;
-    for (Index entry = starts[column] + 1; entry < starts[column + 1]; ++entry)
-      values[entry] = cells[stored.cell(rows[indices[entry]])];
-  };
-  for (Index cluster = 0; cluster < symbolic::count_of(structure.clusters); ++cluster)
-    for_each_stored_column(structure, layout_, cluster, rows, export_column);
+  const symbolic::ColumnBlocks blocks(structure, layout_);
+  for (const symbolic::ColumnBlock& block : blocks.all()) {
+    if (block.columns.begin == 0) rows.enter(block.node);
+    for (const Index column : blocks.pivots(block)) {
+      values[starts[column]] = 1;
+      for (Index entry = starts[column] + 1; entry < starts[column + 1]; ++entry)
+        values[entry] = cells_.data()[blocks.cell(block, rows[indices[entry]], rows[column])];
+    }
+  }
 }
 
 template <class T>

@@ -8,6 +8,7 @@
 #include "numeric/buffer.hpp"
 #include "numeric/kernels.hpp"
 #include "numeric/runner.hpp"
+#include "numeric/singularity.hpp"
 
 namespace symplan::numeric {
 
@@ -21,14 +22,6 @@ struct SolveOutcome {
   bool solved() const { return kind == Kind::solved; }
 };
 
-/// How far the worst pivots d_j have fallen.
-template <class T>
-struct PivotLosses {
-  T against_diagonal = 0;    // the greatest a_jj / d_j
-  T greatest_entry = 0;      // of the diagonal
-  double against_trace = 0;  // at least the greatest (sum of a_ii over j's subtree) / d_j
-};
-
 /// Checks no sizes and no call order; the public objects do. Columns are numbered as in the
 /// elimination tree, and unknowns as by the caller.
 template <class T>
@@ -40,6 +33,13 @@ class Factor {
   static std::size_t bytes_for(const symbolic::Analysis& analysis);
 
   const symbolic::Analysis& analysis() const { return *analysis_; }
+  Index size() const { return analysis_->tree.size(); }
+
+  /// The numbers, at the places that symbolic::ColumnBlocks finds in this layout.
+  const symbolic::Layout& layout() const { return layout_; }
+  std::span<T> cells() { return cells_.span(); }
+  /// For whoever changes an a_jj in them.
+  void note_entry(T entry) { losses_.greatest_entry = std::max(losses_.greatest_entry, entry); }
 
   /// Takes the numbers of another factor of the same plan.
   void copy_numbers(const Factor& other);
@@ -49,7 +49,7 @@ class Factor {
   Index factorize(const T* values, T shift, T loss_limit,
                   const std::function<void(double)>* progress = nullptr);
 
-  /// After a success.
+  /// Of the last factorization, after a success.
   const PivotLosses<T>& losses() const { return losses_; }
 
   /// Calls visit(unknown, a_jj, 1 / d_j) for every pivot, in no stated order.
@@ -63,11 +63,16 @@ class Factor {
   void export_unit_lower(const Pattern& pattern, std::span<T> values) const;
 
   std::size_t workspace_size(Offset columns) const;
+  /// For a SingularityTest.
+  std::size_t test_workspace_size() const { return 2 * Offset{size()} + workspace_size(1); }
 
   /// Leaves x as it was if b is not finite. If `reached` is given, it marks the clusters on
   /// the paths from the nonzeros of b, and the solve with L skips the others.
   SolveOutcome solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
                      const char* reached = nullptr) const;
+  bool solve_column(const T* b, T* x, std::span<T> workspace) const {
+    return solve({b, size(), 1}, {x, size(), 1}, workspace).solved();
+  }
 
  private:
   template <class Visit>

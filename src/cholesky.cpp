@@ -6,21 +6,19 @@
 
 #include "numeric/factor.hpp"
 #include "numeric/scratch_pool.hpp"
-#include "numeric/singularity.hpp"
+#include "numeric/updates/updater.hpp"
 #include "src/checks.hpp"
 #include "src/value_faults.hpp"
 
 namespace symplan {
 namespace {
 
+using numeric::Change;
 using symbolic::Index;
 using symbolic::kNone;
 
 CholeskyOptions checked(CholeskyOptions options) {
   check_threads(options.threads);
-  if (!(options.singular_threshold >= 0))
-    throw Error("singular_threshold is " + std::to_string(options.singular_threshold) +
-                ", but must be 0 or more");
   return options;
 }
 
@@ -43,7 +41,7 @@ struct Cholesky<T>::State {
         options(checked(std::move(options))),
         factor(plan.analysis(), this->options.threads),
         singularity(this->options.singular_threshold) {
-    scratch.lend(singularity.workspace_size(factor), [](std::span<T>) {});
+    scratch.lend(factor.test_workspace_size(), [](std::span<T>) {});
   }
 
   Status factorize(std::span<const T> values, T shift) {
@@ -58,11 +56,12 @@ struct Cholesky<T>::State {
 
   Status factor_symmetric(std::span<const T> values, T shift) {
     known_regular = false;
+    history.clear();
     const Index failed = factor.factorize(values.data(), shift, singularity.loss_limit(),
                                           options.progress ? &options.progress : nullptr);
     if (failed != kNone) return fault_of_pivot(plan.permutation()[failed]);
     // Beside the analysis, testing the first factor costs next to nothing.
-    if (has_succeeded && !singularity.doubts(factor)) return {};
+    if (has_succeeded && !singularity.doubts(factor.losses(), factor.size())) return {};
     const Status status = test_singularity();
     if (status) has_succeeded = true;
     return status;
@@ -70,22 +69,53 @@ struct Cholesky<T>::State {
 
   Status test_singularity() {
     if (known_regular) return {};
-    Index dependent = kNone;
-    scratch.lend(singularity.workspace_size(factor), [&](std::span<T> workspace) {
-      dependent = singularity.dependent_unknown(factor, workspace);
+    double margin = 0;
+    scratch.lend(factor.test_workspace_size(), [&](std::span<T> workspace) {
+      margin = singularity.after(history.vectors).margin(factor, workspace);
     });
-    known_regular = dependent == kNone;
-    return dependent == kNone ? Status() : fault_of_pivot(dependent);
+    known_regular = margin > 1;
+    return margin > 1 ? Status() : singularity.singular(factor);
   }
 
   Status fault_of_pivot(Index failed) const {
     StatusCode code = StatusCode::singular;
     factor.for_each_pivot([&](Index unknown, T entry, T reciprocal) {
-      if (unknown != failed) return;
-      if (!(reciprocal > 0 && std::isfinite(reciprocal))) code = StatusCode::not_positive_definite;
-      if (!std::isfinite(entry)) code = StatusCode::not_finite;
+      if (unknown == failed) code = numeric::pivot_fault(entry, reciprocal);
     });
     return {code, failed, failed};
+  }
+
+  Status change(Change change, const SparseMatrix<T>& w) {
+    require_factor();
+    check_size("rows in W", w.rows(), plan.size());
+    return change_by(change, [&](auto add) {
+      w.pattern().for_each_entry(
+          [&](Index row, Index column, Index entry) { add(row, column, w.values()[entry]); });
+    });
+  }
+
+  Status change(Change change, Indices rows, std::span<const T> values) {
+    require_factor();
+    copy_indices(rows, "w_rows", plan.size(), "rows", w_rows);
+    check_size("values in w for its rows", std::ssize(values), std::ssize(w_rows));
+    return change_by(change, [&](auto add) {
+      for (std::size_t k = 0; k < values.size(); ++k) add(w_rows[k], 0, values[k]);
+    });
+  }
+
+  template <class ForEachEntry>
+  Status change_by(Change change, ForEachEntry for_each_entry) {
+    if (!updater) updater.emplace(factor);
+    updater->clear_vectors();
+    Status status;
+    for_each_entry([&](Index row, Index column, T value) {
+      if (!std::isfinite(value) && status) status = {StatusCode::not_finite, row, column};
+      updater->add_entry(row, column, value);
+    });
+    if (status) status = updater->apply(change, singularity, history);
+    if (history.is_lost) outcome = status;
+    if (status) known_regular.store(false, std::memory_order_relaxed);
+    return status;
   }
 
   void require_factor() const {
@@ -108,7 +138,7 @@ struct Cholesky<T>::State {
   void check_outcome(numeric::SolveOutcome solved, MatrixView<const T> b) {
     if (solved.kind == numeric::SolveOutcome::Kind::b_not_finite) check_finite(b);
     if (!solved.solved()) throw_overflow();
-    if (!singularity.doubts(solved)) return;
+    if (!singularity.doubts_growth(solved.growth)) return;
     if (const Status status = test_singularity(); !status) throw Error(status.message());
   }
 
@@ -125,6 +155,9 @@ struct Cholesky<T>::State {
   std::atomic<bool> known_regular = false;  // by inverse iteration on the present factor
   std::optional<Status> outcome;            // of the last factorization, if it ran to its end
   numeric::ScratchPool<T> scratch;
+  std::optional<numeric::Updater<T>> updater;  // made for the first change
+  numeric::ChangeHistory<T> history;
+  std::vector<Index> w_rows;
   symbolic::Pool<SparseScratch> sparse_scratch;
 };
 
@@ -136,6 +169,7 @@ template <Scalar T>
 Cholesky<T>::Cholesky(const Cholesky& other) : Cholesky(other.plan(), other.state().options) {
   state_->factor.copy_numbers(other.state_->factor);
   state_->outcome = other.state_->outcome;
+  state_->history = other.state_->history;
 }
 
 template <Scalar T>
@@ -215,6 +249,26 @@ void Cholesky<T>::solve_sparse(Indices b_rows, std::span<const T> b_values, std:
   std::fill(x.begin(), x.end(), 0);
   for (std::size_t k = 0; k < b_values.size(); ++k) x[sparse->b_rows[k]] += b_values[k];
   state_->solve(one_column(x), one_column(x), sparse->reached.data());
+}
+
+template <Scalar T>
+Status Cholesky<T>::update(const SparseMatrix<T>& w) {
+  return state().change(Change::update, w);
+}
+
+template <Scalar T>
+Status Cholesky<T>::downdate(const SparseMatrix<T>& w) {
+  return state().change(Change::downdate, w);
+}
+
+template <Scalar T>
+Status Cholesky<T>::update(Indices w_rows, std::span<const T> w_values) {
+  return state().change(Change::update, w_rows, w_values);
+}
+
+template <Scalar T>
+Status Cholesky<T>::downdate(Indices w_rows, std::span<const T> w_values) {
+  return state().change(Change::downdate, w_rows, w_values);
 }
 
 template <Scalar T>

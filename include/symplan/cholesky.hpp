@@ -64,6 +64,15 @@ class Cholesky {
   /// tree paths from those rows; x is dense.
   void solve_sparse(Indices b_rows, std::span<const T> b_values, std::span<T> x) const;
 
+  /// Turns the factor of A into that of A + W W^T, or of A - W W^T, along the tree paths from W's
+  /// columns. Each column's nonzero rows must be joined in the pattern of L, as they are if they
+  /// are joined in A's. After a fault, the factor is as it was.
+  Status update(const SparseMatrix<T>& w);
+  Status downdate(const SparseMatrix<T>& w);
+  /// The same for one column, whose rows may be unsorted and may repeat.
+  Status update(Indices w_rows, std::span<const T> w_values);
+  Status downdate(Indices w_rows, std::span<const T> w_values);
+
   /// Copies of the factor, in compressed columns on the exact pattern of L.
   LltFactors<T> export_llt() const;
   LdltFactors<T> export_ldlt() const;
