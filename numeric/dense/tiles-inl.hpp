@@ -18,18 +18,28 @@ struct PivotsInPlace {
   HWY_INLINE T operator()(Offset /*j*/, T cell) const { return cell; }
 };
 
-/// Reads the whole blocks of some slivers where the caller has them, which spares their packing.
+/// Reads the first strip of a lower triangle where the caller has it, which spares its packing.
 template <class T>
 struct FromCaller {
+  static constexpr Offset W = kLanes<T>;
+
   const T* lower;
   Offset stride;
-  Index slivers;
+  Index slivers;  // the whole ones, or none if all is packed
+
+  /// Edge blocks must be packed from this sliver on.
+  HWY_INLINE Index first_packed() const { return slivers - 1; }
 
   template <int R, int C>
   HWY_INLINE void read(Tile<T, R, C>& tile, const Panel<T>& panel, Index s, Index j) const {
-    constexpr Offset W = kLanes<T>;
     SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {
-      const bool is_packed = s + r >= slivers || (s + r) * W <= j;
+      const bool on_diagonal = r == 0 && s * W <= j;
+      if (on_diagonal && s < first_packed()) {
+        SYMPLAN_UNROLL for (int c = 0; c < C; ++c) tile.at[0][c] =
+            from_diagonal(j + c, C == W ? c : j % W + c);
+        continue;
+      }
+      const bool is_packed = on_diagonal || s + r >= slivers;
       const T* const from =
           is_packed ? panel.sliver(s + r) + j * W : lower + (s + r) * W + j * stride;
       const Offset step = is_packed ? W : stride;
@@ -38,6 +48,14 @@ struct FromCaller {
         if (r % kVectorsPerLine<T> == 0) __builtin_prefetch(from + (C + c) * step);
       }
     }
+  }
+
+ private:
+  // Puts a_jj in the given lane. The rows that overhang turn round into the unused lanes above it.
+  HWY_INLINE Vector<T> from_diagonal(Offset j, int lane) const {
+    const hn::RebindToSigned<Tag<T>> tag;
+    const auto lanes = hn::And(hn::Sub(hn::Iota(tag, 0), hn::Set(tag, lane)), hn::Set(tag, W - 1));
+    return hn::TableLookupLanes(load(lower + j + j * stride), hn::IndicesFromVec(Tag<T>(), lanes));
   }
 };
 
@@ -69,10 +87,11 @@ void run_dense_step(const DenseFront<T>& front, const Lower<const T>& a,
   const Range columns = front.plan.strips[step.column_block].columns;
   const Range rows = slivers_of(front, step.row_block);
   const bool on_diagonal = step.row_block == step.column_block;
-  const bool reads_in_place = front.plan.strips.size() == 1 && !a.is_transposed;
+  const bool reads_in_place = step.column_block == 0 && !a.is_transposed;
+  const FromCaller<T> source{a.data, a.stride, reads_in_place ? a.size / kLanes<T> : 0};
   if (step.assembles) {
     if (!reads_in_place) pack_whole_blocks(a, panel, rows);
-    pack_edge_blocks(a, panel, rows);
+    pack_edge_blocks(a, panel, {std::max(rows.begin, source.first_packed()), rows.end});
     if (on_diagonal)
       for (Index j = columns.begin; j < columns.end; ++j)
         front.diagonal[j] = a.data[j * (a.stride + 1)];
@@ -91,8 +110,7 @@ void run_dense_step(const DenseFront<T>& front, const Lower<const T>& a,
   }
   if (step.row_block + 1 < symbolic::count_of(front.plan.strips))
     expect_tile(a, front.plan.strips[step.row_block + 1].columns, columns, desk.upcoming);
-  PanelFactor factor(panel, front.reciprocals + columns.begin, PivotsInPlace<T>(), desk,
-                     FromCaller<T>{a.data, a.stride, reads_in_place ? a.size / kLanes<T> : 0});
+  PanelFactor factor(panel, front.reciprocals + columns.begin, PivotsInPlace<T>(), desk, source);
   if (on_diagonal) return factor.factor_square();
   in_groups<kTileSlivers>(
       rows, [&]<int R>(Index s) SYMPLAN_LAMBDA { factor.template solve_slivers<R>(s); });

@@ -1,14 +1,14 @@
 #include <symplan/dense_cholesky.hpp>
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "numeric/dense/factor.hpp"
-#include "numeric/scratch_pool.hpp"
 #include "src/checks.hpp"
+#include "src/dense/faults.hpp"
+#include "src/dense/sharing.hpp"
+#include "src/dense/solver.hpp"
 
 namespace symplan {
 namespace {
@@ -32,68 +32,12 @@ Index checked_size(std::int64_t size, const DenseOptions& options) {
   return static_cast<Index>(size);
 }
 
-// The place is the one in the caller's array.
 template <class T>
-Status find_not_finite(const Lower<const T>& a) {
-  for (Index j = 0; j < a.size; ++j)
-    for (Index i = j; i < a.size; ++i)
-      if (!std::isfinite(a(i, j)))
-        return {StatusCode::not_finite, a.is_transposed ? j : i, a.is_transposed ? i : j};
-  return {};
+void check_solve(MatrixView<const T> factor, MatrixView<const T> b, MatrixView<const T> x) {
+  check_right_hand_sides(b, x, factor.rows());
+  if (overlap(factor, x)) throw Error("x overlaps the factor");
+  check_finite(b);
 }
-
-template <class T>
-Status find_not_finite(MatrixView<const T> w) {
-  for (Index j = 0; j < w.columns(); ++j)
-    for (Index i = 0; i < w.rows(); ++i)
-      if (!std::isfinite(w(i, j))) return {StatusCode::not_finite, i, j};
-  return {};
-}
-
-// A value that is not finite always spoils a pivot, so it is sought only after a failure.
-template <class T>
-Status with_cause(Status failure, const Lower<const T>& a) {
-  const Status cause = find_not_finite(a);
-  return cause ? failure : cause;
-}
-
-template <class T>
-T largest_magnitude(std::span<const T> values) {
-  T largest = 0;
-  for (const T value : values) largest = std::max(largest, std::abs(value));
-  return largest;
-}
-
-// Cuts independent items of equal cost into runs, which workers claim.
-class Sharing {
- public:
-  Sharing(Offset items, double cycles_each, int unit, int threads)
-      : items_(items),
-        run_(symbolic::round_up(static_cast<Offset>(1 + kCyclesPerRun / cycles_each), unit)),
-        workers_(symbolic::usable_threads(
-            std::min(items * cycles_each / kCyclesPerWorker, std::ceil(1.0 * items / run_)),
-            threads)) {}
-
-  int workers() const { return workers_; }
-
-  /// Calls work(items, worker).
-  template <class Work>
-  void run(const Work& work) const {
-    if (workers_ == 1) return work(Extent{0, items_}, 0);
-    std::atomic<Offset> next = 0;
-    symbolic::run_on_workers(workers_, [&](int worker) {
-      for (Offset first = next.fetch_add(run_); first < items_; first = next.fetch_add(run_))
-        work(Extent{first, std::min(first + run_, items_)}, worker);
-    });
-  }
-
- private:
-  static constexpr double kCyclesPerRun = 20e3;
-  static constexpr double kCyclesPerWorker = 75e3;
-
-  Offset items_, run_;
-  int workers_;
-};
 
 }  // namespace
 
@@ -126,11 +70,12 @@ struct DenseCholesky<T>::State {
   }
 
   void factorize_batch(const Lower<T>& first, std::span<Status> statuses) {
+    const bool in_lanes = n <= numeric::kLargestInLanes;
     const bool is_tiled = plan.strips.size() > 1;
     const double cycles = 10.0 * n + 1.0 * n * n + symbolic::cost::product(n, n, n / 6.0);
     // Few large matrices have more parallelism within than between them.
     const bool shares_tiles = is_tiled && statuses.size() < plan.strips.size();
-    const Sharing sharing(std::ssize(statuses), cycles, in_lanes() ? symbolic::kMostLanes : 1,
+    const Sharing sharing(std::ssize(statuses), cycles, in_lanes ? symbolic::kMostLanes : 1,
                           shares_tiles ? 1 : options.threads);
     while (std::ssize(factors) < sharing.workers()) factors.emplace_back(plan, test);
     sharing.run([&](Extent matrices, int worker) {
@@ -138,7 +83,7 @@ struct DenseCholesky<T>::State {
         statuses[k] = factorize(first.in_batch(k), worker, shares_tiles ? options.threads : 1);
       };
       std::fill_n(statuses.begin() + matrices.begin, matrices.size(), Status());
-      if (in_lanes()) return kernels.factor_batch(first, matrices, floor, one);
+      if (in_lanes) return kernels.factor_batch(first, matrices, floor, one);
       for (Offset k = matrices.begin; k < matrices.end; ++k) one(k);
     });
   }
@@ -159,104 +104,6 @@ struct DenseCholesky<T>::State {
     return {};
   }
 
-  void check_solve(MatrixView<const T> factor, MatrixView<const T> b, MatrixView<const T> x) const {
-    check_right_hand_sides(b, x, n);
-    if (overlap(factor, x)) throw Error("x overlaps the factor");
-    check_finite(b);
-  }
-
-  void solve(const Lower<const T>& factor, MatrixView<const T> b, MatrixView<T> x, int threads) {
-    const double greatest_pivot = checked_greatest_pivot(factor);
-    const int width = kernels.solve_width;
-    std::atomic<double> growth = 0;
-    const auto solve_columns = [&](Extent columns, int /*worker*/) {
-      for (Offset first = columns.begin; first < columns.end; first += width)
-        numeric::raise_to(growth,
-                          solve_pass(factor, b, x, {first, std::min(first + width, columns.end)}));
-    };
-    Sharing(b.columns(), symbolic::cost::product(n, n, 1), width, threads).run(solve_columns);
-
-    if (std::isinf(growth.load())) {
-      if (const Status cause = find_not_finite(factor); !cause) throw Error(cause.message());
-      for (Offset column = 0; column < x.columns(); ++column)
-        if (!all_finite(&x(0, column), n)) throw_overflow();
-    }
-    if (test.doubts_growth(growth * greatest_pivot)) require_regular(factor);
-  }
-
-  // Returns the greatest max |x| / max |b|, which is infinite if x is not finite.
-  double solve_pass(const Lower<const T>& factor, MatrixView<const T> b, MatrixView<T> x,
-                    Extent columns) {
-    const int width = kernels.solve_width;
-    T largest_b[3 * symbolic::kMostLanes];
-    for (Offset k = 0; k < columns.size(); ++k)
-      largest_b[k] = largest_magnitude(b.column(columns.begin + k));
-
-    if (4 * columns.size() <= width + 1) {
-      for (Offset column = columns.begin; column < columns.end; ++column) {
-        if (b.data() != x.data()) std::ranges::copy(b.column(column), &x(0, column));
-        kernels.solve_column(factor, &x(0, column));
-      }
-    } else {
-      scratch.lend(Offset{n} * width, [&](std::span<T> rows) {
-        for (Offset i = 0; i < n; ++i)
-          for (Offset k = 0; k < width; ++k)
-            rows[i * width + k] = k < columns.size() ? b(i, columns.begin + k) : 0;
-        kernels.solve_rows(factor, rows.data());
-        for (Offset i = 0; i < n; ++i)
-          for (Offset k = 0; k < columns.size(); ++k) x(i, columns.begin + k) = rows[i * width + k];
-      });
-    }
-
-    double growth = 0;
-    for (Offset k = 0; k < columns.size(); ++k) {
-      const std::span<const T> solution = x.column(columns.begin + k);
-      if (!all_finite(solution.data(), n)) return HUGE_VAL;
-      if (largest_b[k] > 0)
-        growth = std::max(growth, 1.0 * largest_magnitude(solution) / largest_b[k]);
-    }
-    return growth;
-  }
-
-  void solve_batch(const Lower<const T>& first, MatrixView<const T> b, MatrixView<T> x) {
-    const auto one = [&](Offset k) {
-      try {
-        solve(first.in_batch(k), one_column(b.column(k)), one_column(x.column(k)), 1);
-      } catch (const Error& error) {
-        throw Error("matrix " + std::to_string(k + 1) + " of the batch: " + error.what());
-      }
-    };
-    const Sharing sharing(b.columns(), 10.0 * n + 1.0 * n * n,
-                          in_lanes() ? symbolic::kMostLanes : 1, options.threads);
-    sharing.run([&](Extent matrices, int /*worker*/) {
-      if (in_lanes())
-        return kernels.solve_batch(first, matrices, {b.data(), x.data(), b.stride(), x.stride()},
-                                   static_cast<T>(test.growth_weight()), one);
-      for (Offset k = matrices.begin; k < matrices.end; ++k) one(k);
-    });
-  }
-
-  double checked_greatest_pivot(const Lower<const T>& factor) const {
-    double greatest = 0;
-    for (Index j = 0; j < n; ++j) {
-      if (!(factor(j, j) > 0 && std::isfinite(factor(j, j))))
-        throw Error("this is no factor: its entry " + place_name(j, j) +
-                    " is not positive and finite");
-      greatest = std::max<double>(greatest, factor(j, j));
-    }
-    return greatest * greatest;
-  }
-
-  void require_regular(const Lower<const T>& factor) {
-    auto loan = spare_factors.borrow();
-    if (!loan->has_value()) loan->emplace(plan, test);
-    loan->value().load(factor);
-    if (const Status status = loan->value().test_singularity(); !status)
-      throw Error(status.message());
-  }
-
-  bool in_lanes() const { return n <= numeric::kLargestInLanes; }
-
   Index n;
   DenseOptions options;
   numeric::SingularityTest<T> test;
@@ -265,10 +112,8 @@ struct DenseCholesky<T>::State {
   const numeric::DenseKernels<T>& kernels = numeric::best_dense_kernels<T>();
   numeric::UnrolledFactor<T> unrolled =
       kernels.unrolled_for(n, options.triangle == Triangle::upper);
-  bool (*all_finite)(const T*, Offset) = numeric::best_kernels<T>().all_finite;
   std::vector<numeric::DenseFactor<T>> factors;  // by worker
-  symbolic::Pool<std::optional<numeric::DenseFactor<T>>> spare_factors;
-  numeric::ScratchPool<T> scratch;
+  DenseSolver<T> solver{plan, test};
 };
 
 template <Scalar T>
@@ -322,8 +167,8 @@ template <Scalar T>
 void DenseCholesky<T>::solve(MatrixView<const T> factor, MatrixView<const T> b,
                              MatrixView<T> x) const {
   const Lower<const T> lower = state().triangle_of(factor);
-  state_->check_solve(factor, b, x);
-  if (size() > 0) state_->solve(lower, b, x, state_->options.threads);
+  check_solve<T>(factor, b, x);
+  if (size() > 0) state_->solver.solve(lower, b, x, state_->options.threads);
 }
 
 template <Scalar T>
@@ -350,8 +195,8 @@ template <Scalar T>
 void DenseCholesky<T>::solve_batch(MatrixView<const T> factors, MatrixView<const T> b,
                                    MatrixView<T> x) const {
   const Lower<const T> first = state().triangle_of(factors, b.columns());
-  state_->check_solve(factors, b, x);
-  if (size() > 0) state_->solve_batch(first, b, x);
+  check_solve<T>(factors, b, x);
+  if (size() > 0) state_->solver.solve_batch(first, b, x, state_->options.threads);
 }
 
 template class DenseCholesky<double>;

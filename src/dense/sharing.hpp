@@ -1,0 +1,46 @@
+// Threads for a batch, or for many right-hand sides.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "symbolic/threads.hpp"
+
+namespace symplan {
+
+/// Cuts independent items of equal cost into runs, which workers claim.
+class Sharing {
+ public:
+  using Extent = symbolic::Extent;
+  using Offset = symbolic::Offset;
+
+  Sharing(Offset items, double cycles_each, int unit, int threads)
+      : items_(items),
+        run_(symbolic::round_up(static_cast<Offset>(1 + kCyclesPerRun / cycles_each), unit)),
+        workers_(symbolic::usable_threads(
+            std::min(items * cycles_each / kCyclesPerWorker, std::ceil(1.0 * items / run_)),
+            threads)) {}
+
+  int workers() const { return workers_; }
+
+  /// Calls work(items, worker).
+  template <class Work>
+  void run(const Work& work) const {
+    if (workers_ == 1) return work(Extent{0, items_}, 0);
+    std::atomic<Offset> next = 0;
+    symbolic::run_on_workers(workers_, [&](int worker) {
+      for (Offset first = next.fetch_add(run_); first < items_; first = next.fetch_add(run_))
+        work(Extent{first, std::min(first + run_, items_)}, worker);
+    });
+  }
+
+ private:
+  static constexpr double kCyclesPerRun = 20e3;
+  static constexpr double kCyclesPerWorker = 75e3;
+
+  Offset items_, run_;
+  int workers_;
+};
+
+}  // namespace symplan
