@@ -136,12 +136,10 @@ class Contest {
     }
   }
 
-  // With time to spare, the choice is never worse than any ordering that can be named.
+  // METIS is left out: it shares rand() with the caller's other threads, so it may not repeat.
   void try_libraries() {
-    for (const Ordering method : {Ordering::natural, Ordering::amd, Ordering::metis})
-      if (is_worth(
-              price(method == Ordering::metis ? cost::dissection : cost::greedy_ordering, graph_),
-              kGainOfRepeat))
+    for (const Ordering method : {Ordering::natural, Ordering::amd})
+      if (is_worth(price(cost::greedy_ordering, graph_), kGainOfRepeat))
         enter(1, [&](int) { return from_library(graph_, method, options_); });
   }
 

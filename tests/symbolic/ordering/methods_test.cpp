@@ -1,4 +1,7 @@
+#include <atomic>
+#include <cstdlib>
 #include <set>
+#include <thread>
 
 #include "symbolic/ordering/separator.hpp"
 #include "symbolic/ordering/shrunk_graph.hpp"
@@ -153,4 +156,21 @@ TEST_CASE("the thread count never changes an ordering") {
     const CholeskyPlan serial = plan(1), parallel = plan(0);
     CHECK(std::ranges::equal(serial.permutation(), parallel.permutation()));
   }
+}
+
+TEST_CASE("the automatic choice leaves rand() to the caller's other threads") {
+  const Pattern pattern = generated_matrix("grid3d:10").pattern();
+  std::srand(1);
+  std::atomic<std::int64_t> draws = 0;
+  int latest = 0;
+  {
+    const std::jthread drawer([&](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++draws) latest = std::rand();
+    });
+    while (draws == 0) std::this_thread::yield();
+    check_exact(analyze_cholesky(pattern, {Triangle::lower, Ordering::automatic, 1000000, 1}));
+  }
+  std::srand(1);
+  while (--draws > 0) std::rand();
+  CHECK(std::rand() == latest);
 }
