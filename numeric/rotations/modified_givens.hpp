@@ -78,6 +78,11 @@ ModifiedRotation<T> rotmg_in(T& d1, T& d2, T& x1, T y1) {
 /// its entries are filled in. An output is finite whenever its true value is.
 template <class T>
 ModifiedRotation<T> rotmg(T& d1, T& d2, T& x1, T y1) {
+  if (!std::isfinite(d1) || !std::isfinite(d2) || !std::isfinite(x1) || !std::isfinite(y1)) {
+    constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
+    d1 = d2 = x1 = kNan;
+    return {-1, kNan, kNan, kNan, kNan};
+  }
   if (d1 < 0) return refuse_rotmg(d1, d2, x1);
   if (d2 == 0 || y1 == 0) return {};
 
@@ -86,12 +91,7 @@ ModifiedRotation<T> rotmg(T& d1, T& d2, T& x1, T y1) {
   const auto is_moderate = [](T a) { return std::abs(a) > 1 / kLarge && std::abs(a) < kLarge; };
   if (is_moderate(d1) && is_moderate(d2) && is_moderate(x1) && is_moderate(y1))
     return rotmg_in<T>(d1, d2, x1, y1);
-  if (std::isfinite(d1) && std::isfinite(d2) && std::isfinite(x1) && std::isfinite(y1))
-    return rotmg_in<Unbounded<T>>(d1, d2, x1, y1);
-
-  constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
-  d1 = d2 = x1 = kNan;
-  return {-1, kNan, kNan, kNan, kNan};
+  return rotmg_in<Unbounded<T>>(d1, d2, x1, y1);
 }
 
 }  // namespace symplan::numeric

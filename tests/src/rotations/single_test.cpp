@@ -129,6 +129,16 @@ TEST_CASE_TEMPLATE("rotmg meets its invariant where squares leave the range", T,
   CHECK(failures == 0);
 }
 
+TEST_CASE("rotmg shows an argument that is not finite, even beside a zero or a negative weight") {
+  const std::array<double, 4> cases[] = {
+      {1, 0, 1, kNotANumber}, {1, kInfinite, 1, 0}, {-1, 1, kNotANumber, 1}, {-kInfinite, 1, 1, 1}};
+  for (std::array arguments : cases) {
+    auto& [d1, d2, x1, y1] = arguments;
+    const bool is_nan = std::isnan(rotmg(d1, d2, x1, y1).matrix().h11) && std::isnan(x1);
+    CHECK(is_nan);
+  }
+}
+
 TEST_CASE("G2: the C interface's rotg gives every row of the table") {
   const std::vector<Row> table = read_table("rotg.tsv");
   CHECK(table.size() == 26);
