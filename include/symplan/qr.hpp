@@ -99,6 +99,8 @@ class Qr {
   /// b becomes Q b, or Q^T b. The rows of Q^T b below R's have the norm of the least residual.
   void apply_q(MatrixView<T> b) const;
   void apply_q_transposed(MatrixView<T> b) const;
+  void apply_q(std::span<T> b) const;
+  void apply_q_transposed(std::span<T> b) const;
 
   /// R in compressed rows. Its diagonal may have either sign.
   SparseMatrix<T> r() const;

@@ -61,9 +61,13 @@ void eliminate(const Elimination& plan, const Elimination::Block& block, T* cell
                Rotation<T>* rotations) {
   const Offset* const origins = plan.origins.data();
   for (Index column = block.columns.begin; column < block.columns.end; ++column) {
-    T* const pivot_row = cells + (origins[plan.order[column]] + column);
+    T* pivot_row = cells + (origins[plan.order[column]] + column);
     PivotGrowth<T> growth{*pivot_row};
     for (const symbolic::LinePair pair : plan.pairs[column]) {
+      if (T* const leader = cells + (origins[pair.x] + column); leader != pivot_row) {
+        *std::exchange(pivot_row, leader) = growth.pivot;
+        growth = {*leader};
+      }
       T* const row = cells + (origins[pair.y] + column);
       const Rotation<T> rotation = *rotations++ = growth.absorb(*row);
       const Index end = std::min(plan.rows[pair.y].end, block.deferred.begin);

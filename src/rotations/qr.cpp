@@ -230,6 +230,16 @@ void Qr<T>::apply_q(MatrixView<T> b) const {
 }
 
 template <Scalar T>
+void Qr<T>::apply_q(std::span<T> b) const {
+  apply_q(one_column(b));
+}
+
+template <Scalar T>
+void Qr<T>::apply_q_transposed(std::span<T> b) const {
+  apply_q_transposed(one_column(b));
+}
+
+template <Scalar T>
 SparseMatrix<T> Qr<T>::r() const {
   state().require_factor(/*of_full_rank=*/false);
   const Index size = plan().columns();

@@ -1,6 +1,8 @@
 #include "symbolic/rotations/elimination.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <functional>
 #include <queue>
 #include <tuple>
@@ -11,12 +13,35 @@ namespace {
 constexpr Index kBlockColumns = 48;
 // Fewer rotations in a column gain nothing from waves.
 constexpr Index kLeastRotationsPerColumn = 4;
+// Smaller groups of rows would cut the waves short.
+constexpr std::size_t kLeastGroupRows = 256;
 
 Lists<Index> rows_by_first_column(std::span<const Range> rows, Index columns) {
   return collect_lists<Index>(columns, [&](auto emit) {
     for (Index row = 0; row < count_of(rows); ++row)
       if (!rows[row].empty()) emit(rows[row].begin, row);
   });
+}
+
+// Rotating alike rows into one pivot rounds the same way each time, so the error grows like their
+// number. Groups of about its root each gather into a leader first. A group's rows end together,
+// so the leader gets no longer, and they lead in turn, so that the columns can share a wave.
+void list_column(Elimination& plan, Index column, Index pivot, std::span<const Index> others) {
+  const std::size_t group =
+      std::max(kLeastGroupRows, std::bit_ceil(static_cast<std::size_t>(std::sqrt(others.size()))));
+  const auto end_of = [&](Index row) { return plan.rows[row].end; };
+  for (auto next = others.begin(); next != others.end();) {
+    const auto last = std::ranges::upper_bound(next, others.end(), end_of(*next), {}, end_of);
+    for (std::size_t left = (last - next) % group; left > 0; --left)
+      plan.pairs.items.push_back({pivot, *next++});
+    for (; next != last; next += group) {
+      const Index leader = next[column % group];
+      for (std::size_t k = 1; k < group; ++k)
+        plan.pairs.items.push_back({leader, next[(column + k) % group]});
+      plan.pairs.items.push_back({pivot, leader});
+    }
+  }
+  plan.pairs.close_list();
 }
 
 void list_rotations(Elimination& plan, Index columns) {
@@ -34,12 +59,11 @@ void list_rotations(Elimination& plan, Index columns) {
     merged.resize(active.size() + arrivals.size());
     std::ranges::merge(active, arrivals, merged.begin(), goes_first);
 
+    const std::span<const Index> others = std::span(merged).subspan(1);
+    list_column(plan, column, merged.front(), others);
     active.clear();
-    for (const Index row : std::span(merged).subspan(1)) {
-      plan.pairs.items.push_back({merged.front(), row});
+    for (const Index row : others)
       if (rows[row].end > column + 1) active.push_back(row);
-    }
-    plan.pairs.close_list();
     plan.order.push_back(merged.front());
     plan.r_ends.push_back(rows[merged.back()].end);
     plan.r_entries += plan.row_of_r(column).size();

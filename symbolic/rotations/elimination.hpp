@@ -34,7 +34,7 @@ struct Elimination {
   Range row_of_r(Index row) const { return {row, r_ends[row]}; }
 
   Array<Range> rows;
-  /// For each column, its pivot row with each row that it eliminates.
+  /// For each column, each row y that it eliminates, against its pivot or a group's leader x.
   Lists<LinePair> pairs;
   std::vector<Block> blocks;
 

@@ -69,6 +69,8 @@ void check_factor(const Qr<T>& qr, Dense<T> a) {
   Dense<T> b(m, sides, 4), there_and_back = b, x(n, sides), first_x(n, 1);
   qr.apply_q_transposed(there_and_back.view());
   qr.apply_q(there_and_back.view());
+  qr.apply_q_transposed(there_and_back.view().column(0));
+  qr.apply_q(there_and_back.view().column(0));
   CHECK(distance(there_and_back, b) < limit);
 
   Dense<double> lapack_r(m, n), lapack_x(m, sides);
@@ -100,6 +102,7 @@ TEST_CASE_TEMPLATE("QR of every shape meets its identities and agrees with LAPAC
   const QrShape shapes[] = {QrShape::full(1, 1),
                             QrShape::full(9, 4),
                             QrShape::full(210, 101),
+                            QrShape::full(530, 97),
                             QrShape::banded(60, 60, 1, 1),
                             QrShape::banded(70, 50, 3, 0),
                             QrShape::banded(170, 160, 9, 60),
@@ -220,6 +223,23 @@ TEST_CASE("a dependence that the diagonal hides is found, and scaled columns are
   for (int j = 0; j < 60; ++j)
     for (double& entry : a.view().column(j)) entry = std::ldexp(entry, (j % 3 - 1) * 900);
   CHECK(factorize(qr, a));
+}
+
+TEST_CASE_TEMPLATE("roundings do not pile up down a tall, constant column", T, double, float) {
+  const int m = 300'000;
+  Qr<T> qr(analyze_qr(QrShape::full(m, 2)));
+  Dense<T> a(m, 2), b(m, 1), x(2, 1), expected(2, 1);
+  for (int i = 0; i < m; ++i) a(i, 0) = 0.1, a(i, 1) = 0.7;
+  CHECK(qr.factorize(a.view()).code() == StatusCode::rank_deficient);
+
+  expected.values = {2, 3};
+  for (int i = 0; i < m; ++i) {
+    a(i, 1) = static_cast<T>(i) / m;
+    b(i, 0) = 2 * a(i, 0) + 3 * a(i, 1);
+  }
+  REQUIRE(qr.factorize(a.view()));
+  qr.solve(b.values, x.values);
+  CHECK(distance(x, expected) < std::sqrt(m));
 }
 
 TEST_CASE("values that are not finite are named") {
