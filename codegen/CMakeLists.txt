@@ -12,4 +12,3 @@ target_sources(symplan PRIVATE
   triangle_layout.cpp
   triangle_solver.cpp
 )
-target_sources(symplan PRIVATE ../src/codegen/codegen.cpp)
