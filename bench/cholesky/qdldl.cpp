@@ -1,97 +1,30 @@
-// Times QDLDL on an AMD ordering. QDLDL itself never permutes, so that work is done here.
-#include <amd.h>
-#include <qdldl.h>
-
-#include <algorithm>
+// Times QDLDL on an AMD ordering.
 #include <memory>
-#include <numeric>
 #include <stdexcept>
-#include <vector>
 
 #include "bench/cholesky/measure.hpp"
+#include "bench/cholesky/qdldl_factor.hpp"
 
 namespace symplan::bench {
 namespace {
 
-struct CompressedColumns {
-  std::vector<QDLDL_int> starts, rows;
-  std::vector<double> values;
-
-  CompressedColumns() = default;
-  CompressedColumns(std::size_t size, std::size_t entries)
-      : starts(size + 1), rows(entries), values(entries) {}
-};
-
 class QdldlSolver : public Solver {
  public:
-  explicit QdldlSolver(const Matrix& lower) : lower_(lower) {
-    if (amd_order(size_, lower.starts.data(), lower.rows.data(), permutation_.data(), nullptr,
-                  nullptr) != AMD_OK)
-      throw std::runtime_error("AMD failed");
-    permute_pattern();
-    const QDLDL_int entries = QDLDL_etree(size_, upper_.starts.data(), upper_.rows.data(),
-                                          index_work_.data(), counts_.data(), parents_.data());
-    if (entries < 0) throw std::runtime_error("QDLDL refused the pattern");
-    factor_ = CompressedColumns(size_, entries);
-  }
+  explicit QdldlSolver(const Matrix& lower) : size_(lower.size()), factor_(lower) {}
 
   void factorize() override {
-    for (std::size_t entry = 0; entry < places_.size(); ++entry)
-      upper_.values[places_[entry]] = lower_.values[entry];
-    const QDLDL_int positive_pivots =
-        QDLDL_factor(size_, upper_.starts.data(), upper_.rows.data(), upper_.values.data(),
-                     factor_.starts.data(), factor_.rows.data(), factor_.values.data(),
-                     pivots_.data(), reciprocals_.data(), counts_.data(), parents_.data(),
-                     flags_.data(), index_work_.data(), work_.data());
-    if (positive_pivots != size_) throw std::runtime_error("QDLDL found a bad pivot");
+    factor_.load();
+    if (factor_.factorize() != size_) throw std::runtime_error("QDLDL found a bad pivot");
   }
 
   void solve(std::span<const double> b, std::span<double> x, int /*columns*/) override {
-    for (std::size_t first = 0; first < b.size(); first += size_) {
-      for (std::int32_t k = 0; k < size_; ++k) work_[k] = b[first + permutation_[k]];
-      QDLDL_solve(size_, factor_.starts.data(), factor_.rows.data(), factor_.values.data(),
-                  reciprocals_.data(), work_.data());
-      for (std::int32_t k = 0; k < size_; ++k) x[first + permutation_[k]] = work_[k];
-    }
+    for (std::size_t first = 0; first < b.size(); first += size_)
+      factor_.solve(&b[first], &x[first]);
   }
 
  private:
-  /// Builds the upper triangle of P A P^T, and the place in it of each entry of A.
-  void permute_pattern() {
-    std::vector<std::int32_t> position(size_);
-    for (std::int32_t k = 0; k < size_; ++k) position[permutation_[k]] = k;
-
-    lower_.for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t /*entry*/) {
-      ++upper_.starts[std::max(position[row], position[column]) + 1];
-    });
-    std::partial_sum(upper_.starts.begin(), upper_.starts.end(), upper_.starts.begin());
-
-    std::vector<QDLDL_int> next = upper_.starts;
-    lower_.for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t entry) {
-      const auto [new_row, new_column] = std::minmax(position[row], position[column]);
-      places_[entry] = next[new_column]++;
-      upper_.rows[places_[entry]] = new_row;
-    });
-  }
-
-  template <class T>
-  std::vector<T> per_column(std::size_t count = 1) const {
-    return std::vector<T>(count * size_);
-  }
-
-  const Matrix& lower_;
-  std::int32_t size_ = lower_.size();
-  std::vector<std::int32_t> permutation_ = per_column<std::int32_t>();
-  std::vector<std::int32_t> places_ = std::vector<std::int32_t>(lower_.rows.size());
-  CompressedColumns upper_ = CompressedColumns(size_, lower_.rows.size());
-  CompressedColumns factor_;
-  std::vector<QDLDL_int> counts_ = per_column<QDLDL_int>();
-  std::vector<QDLDL_int> parents_ = per_column<QDLDL_int>();
-  std::vector<double> pivots_ = per_column<double>();
-  std::vector<double> reciprocals_ = per_column<double>();
-  std::vector<double> work_ = per_column<double>();
-  std::vector<QDLDL_int> index_work_ = per_column<QDLDL_int>(3);
-  std::vector<QDLDL_bool> flags_ = per_column<QDLDL_bool>();
+  std::int32_t size_;
+  QdldlFactor factor_;
 };
 
 }  // namespace
