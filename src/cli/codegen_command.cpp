@@ -10,6 +10,7 @@
 #include <symplan/codegen.hpp>
 #include <symplan/matrix_market.hpp>
 
+#include "src/checks.hpp"
 #include "src/cli/command_line.hpp"
 #include "src/cli/phases.hpp"
 #include "src/cli/system.hpp"
@@ -65,6 +66,11 @@ PivotRules rules_of(const SparseMatrix<double>& a, const Request& request) {
     a.pattern().for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t entry) {
       if (row == column) diagonal[row] = a.values()[entry];
     });
+    // That is how a pattern file reads. With an entry off the diagonal, it is not definite.
+    if (a.pattern().entries() > a.rows() &&
+        std::ranges::all_of(a.values(), [](double value) { return value == 1; }))
+      throw Error(io::input_name(request.matrix) +
+                  ": no signs on the diagonal: the file is a pattern, or all ones; use --signs");
     rules.signs = signs_of(diagonal, request.matrix);
   }
   return rules;
@@ -75,9 +81,17 @@ void check_symmetric(const SparseMatrix<double>& a, const std::string& path) {
   std::vector<double> values(a.values().begin(), a.values().end());
   std::ranges::replace_if(
       values, [](double value) { return !std::isfinite(value); }, 0);
-  const Status status =
-      find_not_symmetric<double>(a.pattern(), symbolic::mirrors_of(a.pattern()), values);
+  const symbolic::Mirrors mirrors = symbolic::mirrors_of(a.pattern());
+  const Status status = find_not_symmetric<double>(a.pattern(), mirrors, values);
   if (!status) throw Error(io::input_name(path) + ": " + status.message());
+
+  // A stored zero equals a missing mirror, but may stand for a value that comes at run time.
+  for (std::int32_t place = 0; place < mirrors.lower_terms.size(); ++place) {
+    if (!mirrors.lower_terms[place].empty()) continue;
+    const auto [row, column] = a.pattern().position(mirrors.upper_terms[place].front());
+    throw Error(io::input_name(path) + ": the pattern is not symmetric: the entry at " +
+                place_name(row, column) + " has no mirror in the lower triangle");
+  }
 }
 
 GeneratedCode generate_factor(const SparseMatrix<double>& a, const Request& request,

@@ -82,6 +82,10 @@ TEST_CASE("codegen refuses bad usage and bad data, and writes nothing") {
   shell.check_fails(kCodegen + "--method lower p/diagonal.mtx p/tri_reach.b.mtx", 1,
                     {"wrong size"});
   shell.check_fails(kCodegen + "--method lower p/diagonal.mtx p/diagonal.mtx", 1, {"columns"});
+  shell.write("upper.mtx", market_text("coordinate real general", "2 2 3\n1 1 0\n1 2 0\n2 2 0\n"));
+  shell.check_fails(cholesky + "upper.mtx", 1, {"upper.mtx", "(1,2)", "no mirror"});
+  shell.write("ones.mtx", market_text("coordinate pattern symmetric", "2 2 3\n1 1\n2 1\n2 2\n"));
+  shell.check_fails(ldlt + "ones.mtx --diagonal-signs", 1, {"ones.mtx", "pattern", "--signs"});
   CHECK(!std::filesystem::exists(shell / "made"));
 
   shell.write("made", "");
