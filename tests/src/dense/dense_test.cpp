@@ -205,6 +205,7 @@ TEST_CASE_TEMPLATE("each matrix of a batch is factored and solved, or refused, b
   for_each_shape({1, 2, 3, 4, 5, 7, 8, 14, 32, 33}, [](int n, Triangle half) {
     const int count = 21, indefinite = 2, not_finite = count - 1;
     std::vector<Square> matrices;
+    matrices.reserve(count);
     for (int k = 0; k < count; ++k) matrices.push_back(random_square(n, k));
     matrices[5](0, 0) *= 0x1p60;  // in doubt, but sound
     std::vector<Square> spoiled = matrices;
