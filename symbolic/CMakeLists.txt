@@ -2,6 +2,7 @@ target_sources(symplan PRIVATE
   analysis.cpp
   clusters.cpp
   elimination_tree.cpp
+  entries.cpp
   factor_program.cpp
   forest.cpp
   graph.cpp

@@ -6,9 +6,12 @@
 #include <symplan/error.hpp>
 
 #include "symbolic/forest.hpp"
+#include "symbolic/threads.hpp"
 
 namespace symplan::symbolic {
 namespace {
+
+constexpr double kEntriesPerThread = 15e3;
 
 EliminationTree within_limits(EliminationTree tree) {
   if (tree.entries() > kMaxFactorEntries)
@@ -20,25 +23,36 @@ EliminationTree within_limits(EliminationTree tree) {
 }  // namespace
 
 Analysis::Analysis(const Pattern& pattern, Triangle triangle, const Graph& graph,
-                   ChosenOrdering ordering, const Granularity& granularity)
+                   ChosenOrdering ordering, const Granularity& granularity, int threads)
     : pattern(pattern),
       triangle(triangle),
-      mirrors(triangle == Triangle::both ? mirrors_of(pattern) : Mirrors{}),
       ordering(ordering.method),
       fresh_flops(ordering.fresh_flops),
-      tree(within_limits(std::move(ordering.tree))),
-      levels(levels_of(tree.parents)),
-      structure(build_structure(graph, tree, granularity)),
-      factor_program(build_factor_program(structure, granularity)),
-      solve_maps(build_solve_maps(structure, tree)),
-      solve_program(build_solve_program(structure, granularity)) {}
+      tree(within_limits(std::move(ordering.tree))) {
+  side_by_side(
+      workers(threads), [&] { structure = build_structure(graph, tree, granularity); },
+      [&] { entries_ = entries_by_column(pattern, triangle, tree.permutation); },
+      [&] { mirrors = triangle == Triangle::both ? mirrors_of(pattern) : Mirrors{}; },
+      [&] { levels = levels_of(tree.parents); });
+  side_by_side(
+      workers(threads), [&] { solve_maps = build_solve_maps(structure, tree); },
+      [&] { factor_program = build_factor_program(structure, granularity); },
+      [&] { solve_program = build_solve_program(structure, granularity); });
+}
 
-const Layout& Analysis::layout(int lanes) const {
+int Analysis::workers(int threads) const {
+  return usable_threads(static_cast<double>(pattern.entries()) / kEntriesPerThread, threads);
+}
+
+const Layout& Analysis::layout(int lanes, int threads) const {
   const std::scoped_lock lock(layouts_mutex_);
   std::unique_ptr<const Layout>& layout = layouts_.at(lanes);
-  if (!layout)
-    layout = std::make_unique<const Layout>(
-        build_layout({pattern, triangle, tree.permutation}, structure, factor_program, lanes));
+  if (layout) return *layout;
+  const Lists<Entry> entries = entries_.size() > 0
+                                   ? std::exchange(entries_, {})
+                                   : entries_by_column(pattern, triangle, tree.permutation);
+  layout = std::make_unique<const Layout>(
+      build_layout(entries, structure, factor_program, lanes, workers(threads)));
   return *layout;
 }
 

@@ -18,9 +18,9 @@ class Analysis {
  public:
   /// `graph` is that of the pattern's triangle.
   Analysis(const Pattern& pattern, Triangle triangle, const Graph& graph, ChosenOrdering ordering,
-           const Granularity& granularity = {});
+           const Granularity& granularity = {}, int threads = 1);
 
-  const Layout& layout(int lanes) const;
+  const Layout& layout(int lanes, int threads = 1) const;
 
   Pattern pattern;
   Triangle triangle;
@@ -37,6 +37,9 @@ class Analysis {
   SolveProgram solve_program;
 
  private:
+  int workers(int threads) const;
+
+  mutable Lists<Entry> entries_;  // until the first layout has taken them
   mutable std::mutex layouts_mutex_;
   mutable std::array<std::unique_ptr<const Layout>, kMostLanes + 1> layouts_;
 };

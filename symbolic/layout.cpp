@@ -2,6 +2,7 @@
 
 #include "symbolic/addresses.hpp"
 #include "symbolic/layout_parts.hpp"
+#include "symbolic/threads.hpp"
 
 namespace symplan::symbolic {
 namespace {
@@ -32,16 +33,23 @@ void add_segments(const Structure& structure, const Cluster& cluster, Layout& la
 
 }  // namespace
 
-Layout build_layout(const Input& input, const Structure& structure, const FactorProgram& program,
-                    int lanes) {
+Layout build_layout(const Lists<Entry>& entries, const Structure& structure,
+                    const FactorProgram& program, int lanes, int workers) {
   Layout layout;
   layout.lanes = lanes;
   for (const Cluster& cluster : structure.clusters) {
     layout.clusters.emplace_back().segments = count_of(layout.segments);
     add_segments(structure, cluster, layout);
   }
-  plan_fills(input, structure, layout);
-  plan_fronts(structure, program, layout);
+  Array<Index> deferred_segments;
+  side_by_side(
+      workers, [&] { plan_fills(entries, structure, layout); },
+      [&] { deferred_segments = plan_fronts(structure, program, layout); });
+  for (Index k = 0; k < count_of(deferred_segments); ++k) {
+    const Offset start = layout.segments[deferred_segments[k]].start;
+    layout.deferred[k].rows += start;
+    layout.deferred[k].reciprocals += start;
+  }
   return layout;
 }
 

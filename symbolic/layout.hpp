@@ -7,11 +7,8 @@
 #pragma once
 
 #include <bit>
-#include <vector>
 
-#include <symplan/options.hpp>
-#include <symplan/pattern.hpp>
-
+#include "symbolic/entries.hpp"
 #include "symbolic/factor_program.hpp"
 
 namespace symplan::symbolic {
@@ -113,14 +110,7 @@ struct Layout {
   Array<DeferredUpdate> deferred;
 };
 
-/// Where the entries of A are.
-struct Input {
-  const Pattern& pattern;
-  Triangle triangle;
-  std::span<const Index> permutation;
-};
-
-Layout build_layout(const Input& input, const Structure& structure, const FactorProgram& program,
-                    int lanes);
+Layout build_layout(const Lists<Entry>& entries, const Structure& structure,
+                    const FactorProgram& program, int lanes, int workers);
 
 }  // namespace symplan::symbolic

@@ -6,48 +6,38 @@
 namespace symplan::symbolic {
 namespace {
 
-struct Entry {
-  Index row, source;
-};
-
-// The lower triangle of P A P^T.
-Lists<Entry> entries_by_column(const Input& input) {
-  const std::vector<Index> column_of = inverse_of(input.permutation);
-  return collect_lists<Entry>(input.pattern.rows(), [&](auto emit) {
-    input.pattern.for_each_entry([&](Index row, Index column, Index source) {
-      if (!supplies_value(input.triangle, row, column)) return;
-      const auto [left, below] = std::minmax(column_of[row], column_of[column]);
-      emit(left, Entry{below, source});
-    });
-  });
-}
-
 // One column of the outer product of a tape column.
 struct Product {
+  Offset rows;  // the tape column's, from this column's own on
   Index cluster;
-  Index tape_node;
   Local targets;  // from the cluster's first
-  Local skipped;  // the tape column's rows that lie above this column
+  Local length;
 };
 
 // Also sizes the list of targets.
 Lists<Product> products_by_column(const Structure& structure, Layout& layout) {
   Offset all_targets = 0;
+  bool is_counting = true;
   auto products = collect_lists<Product>(count_of(structure.pivots.items), [&](auto emit) {
-    all_targets = 0;
+    const Lists<Index>& rows = structure.rows;
     for (Index cluster = 0; cluster < count_of(structure.clusters); ++cluster) {
-      layout.clusters[cluster].tape_targets = all_targets;
       const Range tape = structure.clusters[cluster].tape;
-      Local targets = 0;
-      for (Index node = tape.begin; node < tape.end; ++node) {
-        const auto rows = structure.rows[node];
-        for (Index skipped = 0; skipped < count_of(rows); ++skipped) {
-          emit(rows[skipped], Product{cluster, node, targets, static_cast<Local>(skipped)});
-          targets += count_of(rows) - skipped;
-        }
+      if (is_counting) {
+        for (const Index row :
+             slice(rows.items, Extent{rows.starts[tape.begin], rows.starts[tape.end]}))
+          emit(row, Product{});
+        continue;
       }
+      layout.clusters[cluster].tape_targets = all_targets;
+      Local targets = 0;
+      for (Index node = tape.begin; node < tape.end; ++node)
+        for (Offset at = rows.starts[node], end = rows.starts[node + 1]; at < end; ++at) {
+          emit(rows.items[at], Product{at, cluster, targets, static_cast<Local>(end - at)});
+          targets += end - at;
+        }
       all_targets += targets;
     }
+    is_counting = false;
   });
   layout.tape_targets.resize(all_targets);
   return products;
@@ -55,16 +45,17 @@ Lists<Product> products_by_column(const Structure& structure, Layout& layout) {
 
 class FillPlanner {
  public:
-  FillPlanner(const Input& input, const Structure& structure, Layout& layout)
+  FillPlanner(const Lists<Entry>& entries, const Structure& structure, Layout& layout)
       : structure_(structure),
         layout_(layout),
-        entries_(entries_by_column(input)),
+        entries_(entries),
         products_(products_by_column(structure, layout)),
         rows_(structure, layout.lanes),
         spilled_(structure.pivots.items.size()) {
     for (const Segment& segment : layout.segments) segment_sizes_.push_back(segment.panels.end);
-    layout.input_sources.reserve(entries_.items.size());
-    layout.input_targets.reserve(entries_.items.size());
+    const Offset inputs = entries.starts[entries.size() - 1];
+    layout.input_sources.resize(inputs);
+    layout.input_targets.resize(inputs);
   }
 
   void plan() {
@@ -84,9 +75,8 @@ class FillPlanner {
 
  private:
   struct OpenFill {
-    Index start = 0;  // in the segment
-    std::vector<Index> sources;
-    std::vector<Local> targets;
+    Index start = 0;                              // in the segment
+    std::vector<std::pair<Index, Local>> inputs;  // but the first fill's go straight to the layout
     std::vector<Spill> spills;
   };
 
@@ -115,26 +105,45 @@ class FillPlanner {
   }
 
   void route_entries(Index column, const ColumnCells& cells) {
+    const Index in_first_fill = open_.size() > 1 ? open_[1].start : kMaxIndex;
+    const ColumnCells stored = cells;
+    Index* const sources = layout_.input_sources.data();
+    Local* const targets = layout_.input_targets.data();
+    Offset next = next_input_;
     for (const Entry entry : entries_[column]) {
-      const Index cell = entry.row == column ? cells.pivot : cells.cell(rows_[entry.row]);
-      OpenFill& fill = fill_of(cell);
-      fill.sources.push_back(entry.source);
-      fill.targets.push_back(static_cast<Local>(cell - fill.start));
+      const Index cell = select(entry.row == column, stored.pivot, stored.cell(rows_[entry.row]));
+      if (cell < in_first_fill) {
+        sources[next] = entry.source;
+        targets[next++] = static_cast<Local>(cell);
+      } else {
+        OpenFill& fill = fill_of(cell);
+        fill.inputs.emplace_back(entry.source, cell - fill.start);
+      }
     }
+    next_input_ = next;
   }
 
   void route_products(Index column, const ColumnCells& cells, Index pivots) {
+    const auto products = products_[column];
+    if (products.empty()) return;
     // The tape sums a diagonal in the cell that will hold its reciprocal.
     const bool on_tape = cells.pivot < structure_.clusters[cluster_].tape.size();
     const Index diagonal = on_tape ? pivots + cells.pivot : cells.cell(rows_[column]);
-    for (const Product& product : products_[column]) {
-      Offset target = layout_.clusters[product.cluster].tape_targets + product.targets;
-      for (const Index row : structure_.rows[product.tape_node].subspan(product.skipped)) {
-        const Index cell = row == column ? diagonal : cells.cell(rows_[row]);
-        layout_.tape_targets[target++] = product.cluster == cluster_
-                                             ? static_cast<Local>(cell)
-                                             : spill_cell(product.cluster, row, column, cell);
-      }
+    const ColumnCells stored = cells;
+    for (const Product& product : products) {
+      Local* const targets =
+          &layout_.tape_targets[layout_.clusters[product.cluster].tape_targets + product.targets];
+      const Index* const rows = &structure_.rows.items[product.rows];
+      const auto route = [&](auto place) {
+        targets[0] = place(column, diagonal);
+        for (Index k = 1; k < product.length; ++k)
+          targets[k] = place(rows[k], stored.cell(rows_[rows[k]]));
+      };
+      if (product.cluster == cluster_)
+        route([](Index /*row*/, Index cell) { return static_cast<Local>(cell); });
+      else
+        route(
+            [&](Index row, Index cell) { return spill_cell(product.cluster, row, column, cell); });
     }
   }
 
@@ -149,20 +158,21 @@ class FillPlanner {
     return spilled.cell;
   }
 
-  template <class T>
-  static Extent move_to_end(std::vector<T>& items, Array<T>& all) {
-    const Offset begin = std::ssize(all);
-    all.insert(all.end(), items.begin(), items.end());
-    items.clear();
-    return {begin, std::ssize(all)};
-  }
-
   void close_fills(Index segment) {
     for (OpenFill& fill : open_) {
-      move_to_end(fill.targets, layout_.input_targets);
-      layout_.fills.push_back({fill.start, 0, move_to_end(fill.sources, layout_.input_sources),
-                               move_to_end(fill.spills, layout_.spills)});
+      for (const auto& [source, target] : fill.inputs) {
+        layout_.input_sources[next_input_] = source;
+        layout_.input_targets[next_input_++] = target;
+      }
+      layout_.spills.insert(layout_.spills.end(), fill.spills.begin(), fill.spills.end());
+      const Fill last = layout_.fills.empty() ? Fill() : layout_.fills.back();
+      layout_.fills.push_back({fill.start,
+                               0,
+                               {last.inputs.end, next_input_},
+                               {last.spills.end, std::ssize(layout_.spills)}});
       segment_of_fill_.push_back(segment);
+      fill.inputs.clear();
+      fill.spills.clear();
     }
   }
 
@@ -182,20 +192,21 @@ class FillPlanner {
 
   const Structure& structure_;
   Layout& layout_;
-  Lists<Entry> entries_;
+  const Lists<Entry>& entries_;
   Lists<Product> products_;
   LocalRows rows_;
   Index cluster_ = 0;
+  Offset next_input_ = 0;
   std::vector<OpenFill> open_;
-  std::vector<Spilled> spilled_;  // by row
+  Array<Spilled> spilled_;  // by row
   std::vector<Index> segment_sizes_;
   std::vector<Index> segment_of_fill_;
 };
 
 }  // namespace
 
-void plan_fills(const Input& input, const Structure& structure, Layout& layout) {
-  FillPlanner(input, structure, layout).plan();
+void plan_fills(const Lists<Entry>& entries, const Structure& structure, Layout& layout) {
+  FillPlanner(entries, structure, layout).plan();
 }
 
 }  // namespace symplan::symbolic

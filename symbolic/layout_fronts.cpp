@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "symbolic/addresses.hpp"
 #include "symbolic/forest.hpp"
@@ -43,7 +44,9 @@ class FrontPlanner {
         contributors_(contributors_of(structure)),
         rows_(structure, layout.lanes),
         updates_(structure.supernodes.size()),
-        strips_(structure.supernodes.size(), 1) {}
+        strips_(structure.supernodes.size(), 1) {
+    layout.runs.reserve(structure.rows.items.size() / 2);
+  }
 
   void add_cluster(Index index, Offset pool_place) {
     const Cluster& cluster = structure_.clusters[index];
@@ -84,6 +87,8 @@ class FrontPlanner {
     }
   }
 
+  Array<Index> deferred_segments;
+
  private:
   Offset update_size(Index node) const {
     return update_cells(structure_.rows.length(node), layout_.lanes);
@@ -103,9 +108,9 @@ class FrontPlanner {
       const Index width = cluster.is_tiled() ? segment.pivots.size() : front.pivots;
       const Index end = cluster.is_tiled() ? segment.panels.end
                                            : front.panel + panel_cells(width, front.rows, lanes);
-      layout_.deferred.push_back({segment.start + end - round_up(front.rows, lanes) * width,
-                                  segment.start + segment.pivots.size() + front.first_pivot,
-                                  width});
+      layout_.deferred.push_back({end - round_up(front.rows, lanes) * width,
+                                  segment.pivots.size() + front.first_pivot, width});
+      deferred_segments.push_back(layout_.clusters[index].segments + strip);
     }
     // A piece's rows and its columns each lie in a tile, and neither begins or ends with a sliver.
     const Index largest_piece = std::min(front.rows, 2 * kLargestTile + 4 * lanes);
@@ -141,18 +146,29 @@ class FrontPlanner {
   }
 
   std::span<const Run> add_runs(Contributor child) {
-    Array<Run>& runs = layout_.runs;
-    const std::size_t begin = runs.size();
     const auto rows = structure_.rows[child.node];
+    new_runs_.resize(std::max(new_runs_.size(), rows.size() + 1));
+    const int lane_bits = std::countr_zero(static_cast<unsigned>(layout_.lanes));
+    const Index last_lane = layout_.lanes - 1;
+    // With no branch, the open run is written after each row, and the first that is written is
+    // empty.
+    Run* open = new_runs_.data();
+    Index previous = std::numeric_limits<Index>::min();
+    unsigned lanes = 0, count = 0;
     for (Index row = child.first_row; row < count_of(rows); ++row) {
-      const Index local = rows_[rows[row]];
-      const Index lane = local & (layout_.lanes - 1);
-      if (row == child.first_row || lane == 0 || local != rows_[rows[row - 1]] + 1)
-        runs.push_back({local / layout_.lanes, row - lane, 0, 0});
-      runs.back().lanes |= 1U << lane;
-      ++runs.back().count;
+      const Index local = rows_[rows[row]], lane = local & last_lane;
+      const unsigned goes_on =
+          static_cast<unsigned>(lane != 0) & static_cast<unsigned>(local == previous + 1);
+      previous = local;
+      open += 1 - goes_on;
+      lanes = lanes * goes_on | 1U << lane;
+      count = count * goes_on + 1;
+      *open = {local >> lane_bits, row - lane, static_cast<std::uint16_t>(lanes),
+               static_cast<std::uint16_t>(count)};
     }
-    return std::span(runs).subspan(begin);
+    const std::span<const Run> runs(new_runs_.data() + 1, open + 1);
+    layout_.runs.insert(layout_.runs.end(), runs.begin(), runs.end());
+    return runs;
   }
 
   // Cuts a child's runs wherever they pass from one of the parent's blocks to the next.
@@ -208,18 +224,20 @@ class FrontPlanner {
   Layout& layout_;
   Lists<Contributor> contributors_;
   LocalRows rows_;
-  std::vector<UpdatePlace> updates_;  // by node
-  std::vector<Index> strips_;         // by node: the parts in which its update matrix is added
+  Array<UpdatePlace> updates_;  // by node
+  Array<Index> strips_;         // by node: the parts in which its update matrix is added
+  std::vector<Run> new_runs_;
   std::vector<std::pair<Index, Range>> parts_;
   std::vector<std::vector<Piece>> lists_;
 };
 
 }  // namespace
 
-void plan_fronts(const Structure& structure, const FactorProgram& program, Layout& layout) {
+Array<Index> plan_fronts(const Structure& structure, const FactorProgram& program, Layout& layout) {
   FrontPlanner planner(structure, layout);
   for (Index cluster = 0; cluster < count_of(structure.clusters); ++cluster)
     planner.add_cluster(cluster, program.pool_places[cluster]);
+  return std::move(planner.deferred_segments);
 }
 
 }  // namespace symplan::symbolic

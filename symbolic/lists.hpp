@@ -26,6 +26,11 @@ constexpr Integer round_up(Integer value, int unit) {
   return divide_up(value, unit) * unit;
 }
 
+/// For a choice that the processor could not predict, which the compiler must not make a branch.
+constexpr Index select(bool condition, Index if_true, Index if_false) {
+  return if_false ^ ((if_true ^ if_false) & -static_cast<Index>(condition));
+}
+
 constexpr Offset triangle_size(Offset side) { return side * (side + 1) / 2; }
 
 template <class Container>

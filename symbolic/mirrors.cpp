@@ -1,6 +1,7 @@
 #include "symbolic/mirrors.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace symplan::symbolic {
 namespace {
@@ -28,9 +29,32 @@ void add_position(std::span<const Folded> terms, Mirrors& mirrors) {
   mirrors.upper_terms.close_list();
 }
 
-}  // namespace
+// In sorted lines with a symmetric pattern, the mirrors of the entries after the diagonals come up
+// in the order in which each line stores them. Nothing comes back from any other pattern.
+std::optional<Mirrors> mirrors_of_sorted(const Pattern& pattern) {
+  const auto starts = pattern.starts();
+  const auto indices = pattern.indices();
+  Array<Index> unmatched(starts.begin(), starts.end());
+  Mirrors mirrors;
+  mirrors.pairs.reserve(indices.size() / 2);
+  const bool is_csr = pattern.is_csr();
+  for (Index line = 0; line + 1 < count_of(starts); ++line) {
+    Index entry = unmatched[line], previous = line;
+    if (entry < starts[line + 1] && indices[entry] == line)
+      mirrors.diagonal_terms.items.push_back(entry++);
+    mirrors.diagonal_terms.close_list();
+    for (; entry < starts[line + 1]; ++entry) {
+      const Index other = indices[entry], mirror = unmatched[other]++;
+      if (other <= std::exchange(previous, other) || mirror == starts[other + 1] ||
+          indices[mirror] != line)
+        return std::nullopt;
+      mirrors.pairs.push_back(is_csr ? Mirrors::Pair{mirror, entry} : Mirrors::Pair{entry, mirror});
+    }
+  }
+  return mirrors;
+}
 
-Mirrors mirrors_of(const Pattern& pattern) {
+Mirrors mirrors_of_any(const Pattern& pattern) {
   Lists<Folded> columns = collect_lists<Folded>(pattern.rows(), [&](auto emit) {
     pattern.for_each_entry([&](Index row, Index column, Index entry) {
       emit(std::min(row, column), Folded{std::max(row, column), entry, row < column});
@@ -53,6 +77,13 @@ Mirrors mirrors_of(const Pattern& pattern) {
     }
   }
   return mirrors;
+}
+
+}  // namespace
+
+Mirrors mirrors_of(const Pattern& pattern) {
+  std::optional<Mirrors> mirrors = mirrors_of_sorted(pattern);
+  return mirrors ? std::move(*mirrors) : mirrors_of_any(pattern);
 }
 
 }  // namespace symplan::symbolic

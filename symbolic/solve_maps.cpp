@@ -30,8 +30,9 @@ void add_row_lists(const Structure& structure, const Cluster& cluster,
   const auto add_rows = [&](Range nodes) {
     const Offset begin = std::ssize(maps.rows);
     const Extent rows{structure.rows.starts[nodes.begin], structure.rows.starts[nodes.end]};
-    for (const Index row : slice(structure.rows.items, rows))
-      maps.rows.push_back(static_cast<Local>(place_of_row[row]));
+    maps.rows.resize(begin + rows.size());
+    std::ranges::transform(slice(structure.rows.items, rows), maps.rows.begin() + begin,
+                           [&](Index row) { return static_cast<Local>(place_of_row[row]); });
     return Extent{begin, std::ssize(maps.rows)};
   };
   area.tape_rows = add_rows(cluster.tape);

@@ -1,6 +1,7 @@
 #include "symbolic/structure.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "symbolic/clusters.hpp"
 #include "symbolic/forest.hpp"
@@ -23,20 +24,28 @@ Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& cl
       parent = kNone;
   const std::vector<Index> levels = levels_of(inner_parents);
 
-  Lists<Index> members = members_of(clustering.cluster_of_node, count_of(clustering.parents));
-  std::vector<std::pair<Offset, Index>> keyed;
-  for (Index cluster = 0; cluster < members.size(); ++cluster) {
-    keyed.clear();
-    for (const Index node : members[cluster]) {
-      const Supernode shape = supernodes.nodes[node];
-      const Offset rank = shape.on_tape ? levels[node] : kLocalPlaces + levels[node];
-      keyed.emplace_back((rank * kLocalPlaces + shape.pivots) * kLocalPlaces + shape.rows, node);
-    }
-    std::sort(keyed.begin(), keyed.end());
-    std::transform(keyed.begin(), keyed.end(), members.items.begin() + members.starts[cluster],
-                   [](const auto& entry) { return entry.second; });
-  }
-  return members;
+  // Tape columns are many, and are counted into order. The fronts follow them all.
+  const auto sorted_by = [](std::span<const Index> nodes, Index keys, auto key_of) {
+    return collect_lists<Index>(keys, [&](auto emit) {
+      for (const Index node : nodes) emit(key_of(node), node);
+    });
+  };
+  const auto& shapes = supernodes.nodes;
+  constexpr Index kFront = kLongestTapeColumn + 1;
+  Lists<Index> by_shape = sorted_by(
+      identity_permutation(supernodes.size()), kFront + 1,
+      [&](Index node) { return select(shapes[node].on_tape, shapes[node].rows, kFront); });
+  std::sort(by_shape.items.begin() + by_shape.starts[kFront], by_shape.items.end(),
+            [&](Index a, Index b) {
+              return std::tie(shapes[a].pivots, shapes[a].rows, a) <
+                     std::tie(shapes[b].pivots, shapes[b].rows, b);
+            });
+  const Index depth = levels.empty() ? 0 : std::ranges::max(levels) + 1;
+  const Lists<Index> by_level = sorted_by(by_shape.items, 2 * depth, [&](Index node) {
+    return levels[node] + select(shapes[node].on_tape, 0, depth);
+  });
+  return sorted_by(by_level.items, count_of(clustering.parents),
+                   [&](Index node) { return clustering.cluster_of_node[node]; });
 }
 
 void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {

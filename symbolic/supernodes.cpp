@@ -32,11 +32,8 @@ class Merger {
 
   // Bottom up, each front is offered its children, the tallest first: they bring the least fill.
   void merge_where_cheaper() {
-    const std::vector<char> in_chain = merged_;
-    std::vector<Index> offered;
-    const auto shorter = [&](Index a, Index b) {
-      return std::pair(nodes_[a].rows, a) < std::pair(nodes_[b].rows, b);
-    };
+    const Array<char> in_chain = merged_;
+    std::vector<Offset> offered;  // a heap, by rows and then by column
     // Offers the children of a column, and of the chain that was merged into it.
     const auto offer_children = [&](Index top) {
       for (Index column = top, next_in_chain = kNone; column != kNone; column = next_in_chain) {
@@ -45,8 +42,8 @@ class Merger {
           if (in_chain[child] != 0) {
             next_in_chain = child;
           } else {
-            offered.push_back(child);
-            std::push_heap(offered.begin(), offered.end(), shorter);
+            offered.push_back(Offset{nodes_[child].rows} << 32 | child);
+            std::push_heap(offered.begin(), offered.end());
           }
         }
       }
@@ -56,8 +53,8 @@ class Merger {
       if (nodes_[front].on_tape || in_chain[front] != 0) continue;
       offer_children(front);
       while (!offered.empty()) {
-        std::pop_heap(offered.begin(), offered.end(), shorter);
-        const Index child = offered.back();
+        std::pop_heap(offered.begin(), offered.end());
+        const auto child = static_cast<Index>(offered.back());
         offered.pop_back();
         if (!merging_pays(nodes_[child], nodes_[front])) continue;
         merge(child, front);
@@ -95,8 +92,8 @@ class Merger {
 
   const EliminationTree& tree_;
   Lists<Index> children_;
-  std::vector<Supernode> nodes_;
-  std::vector<char> merged_;  // whether a column is in the same node as its parent
+  Array<Supernode> nodes_;
+  Array<char> merged_;  // whether a column is in the same node as its parent
 };
 
 }  // namespace
@@ -126,26 +123,32 @@ Lists<Index> rows_of(const Supernodes& supernodes, const Graph& graph,
     Index last_row;
     Index parent;
   };
+  // The node after the last stands for none, and always has the present row.
+  const Index none = supernodes.size();
   Lists<Index> rows;
-  std::vector<Filling> fillings(supernodes.size());
-  rows.starts.resize(supernodes.size() + 1);
-  for (Index node = 0; node < supernodes.size(); ++node) {
+  Array<Filling> fillings(none + 1);
+  rows.starts.resize(none + 1);
+  for (Index node = 0; node < none; ++node) {
     fillings[node] = {rows.starts[node], kNone, supernodes.parents[node]};
     rows.starts[node + 1] = rows.starts[node] + supernodes.nodes[node].rows;
   }
   rows.items.resize(rows.starts.back());
 
-  std::vector<Index> node_of_vertex(tree.size(), kNone);  // for the vertices met so far
+  Array<Index> node_of_vertex(tree.size(), none);  // until its row has come
+  Array<Index> reached(none + 1);
   for (Index row = 0; row < tree.size(); ++row) {
     const Index vertex = tree.permutation[row];
-    node_of_vertex[vertex] = supernodes.node_of_column[row];
-    fillings[node_of_vertex[vertex]].last_row = row;
-    for (const Index neighbour : graph[vertex]) {
-      Index node = node_of_vertex[neighbour];
-      for (; node != kNone && fillings[node].last_row != row; node = fillings[node].parent) {
-        fillings[node].last_row = row;
-        rows.items[fillings[node].next++] = row;
-      }
+    const Index own = node_of_vertex[vertex] = supernodes.node_of_column[row];
+    fillings[own].last_row = fillings[none].last_row = row;
+    Index* end = reached.data();
+    const auto reach = [&](Index node) {
+      *end = node;
+      end += static_cast<int>(std::exchange(fillings[node].last_row, row) != row);
+    };
+    for (const Index neighbour : graph[vertex]) reach(node_of_vertex[neighbour]);
+    for (const Index* node = reached.data(); node != end; ++node) {
+      rows.items[fillings[*node].next++] = row;
+      reach(fillings[*node].parent);
     }
   }
   return rows;

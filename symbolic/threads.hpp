@@ -42,4 +42,11 @@ void for_each_index(Index count, int workers, const Work& work) {
   });
 }
 
+/// Calls each of some independent jobs. The longest should come first.
+template <class... Jobs>
+void side_by_side(int workers, const Jobs&... jobs) {
+  const Callback<> all[] = {jobs...};
+  for_each_index(sizeof...(jobs), workers, [&](Index job) { all[job](); });
+}
+
 }  // namespace symplan::symbolic

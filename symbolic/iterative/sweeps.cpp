@@ -45,12 +45,11 @@ Sweeps plan_sweeps(const MatrixRows& matrix, std::vector<Index> order, bool is_s
 
   const SortedRows lower = plan.lower.in_own_places(), upper = plan.upper.in_own_places();
   const double useful = static_cast<double>(lower.columns().size()) / kEntriesPerThread;
-  for_each_index(3, usable_threads(useful, threads), [&](Index part) {
-    if (part == 0)
-      plan.backward = plan_sweep(is_symmetric ? transposed(upper) : upper, Side::right);
-    if (part == 1) plan.forward = plan_sweep(lower, Side::left);
-    if (part == 2) plan.elimination = elimination_schedule(lower, threads);
-  });
+  side_by_side(
+      usable_threads(useful, threads),
+      [&] { plan.backward = plan_sweep(is_symmetric ? transposed(upper) : upper, Side::right); },
+      [&] { plan.forward = plan_sweep(lower, Side::left); },
+      [&] { plan.elimination = elimination_schedule(lower, threads); });
   return plan;
 }
 
