@@ -53,9 +53,9 @@ class FillPlanner {
         rows_(structure, layout.lanes),
         spilled_(structure.pivots.items.size()) {
     for (const Segment& segment : layout.segments) segment_sizes_.push_back(segment.panels.end);
-    const Offset inputs = entries.starts[entries.size() - 1];
-    layout.input_sources.resize(inputs);
-    layout.input_targets.resize(inputs);
+
+    layout.input_sources.resize(entries.items.size());
+    layout.input_targets.resize(entries.items.size());
   }
 
   void plan() {

@@ -135,21 +135,16 @@ Lists<Index> rows_of(const Supernodes& supernodes, const Graph& graph,
   rows.items.resize(rows.starts.back());
 
   Array<Index> node_of_vertex(tree.size(), none);  // until its row has come
-  Array<Index> reached(none + 1);
   for (Index row = 0; row < tree.size(); ++row) {
     const Index vertex = tree.permutation[row];
     const Index own = node_of_vertex[vertex] = supernodes.node_of_column[row];
     fillings[own].last_row = fillings[none].last_row = row;
-    Index* end = reached.data();
-    const auto reach = [&](Index node) {
-      *end = node;
-      end += static_cast<int>(std::exchange(fillings[node].last_row, row) != row);
-    };
-    for (const Index neighbour : graph[vertex]) reach(node_of_vertex[neighbour]);
-    for (const Index* node = reached.data(); node != end; ++node) {
-      rows.items[fillings[*node].next++] = row;
-      reach(fillings[*node].parent);
-    }
+    for (const Index neighbour : graph[vertex])
+      for (Filling* node = &fillings[node_of_vertex[neighbour]]; node->last_row != row;
+           node = &fillings[node->parent]) {
+        node->last_row = row;
+        rows.items[node->next++] = row;
+      }
   }
   return rows;
 }
