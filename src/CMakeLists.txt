@@ -5,6 +5,7 @@ target_sources(symplan PRIVATE
   pattern.cpp
   solve.cpp
   status.cpp
+  subset.cpp
   triangular_plan.cpp
   triangular_solver.cpp
   value_faults.cpp

@@ -11,6 +11,8 @@ namespace symplan {
 
 using std::to_string;
 
+constexpr const char* kPatternChanged = "the pattern is not the analyzed one: ";
+
 template <class T>
 bool overlap(MatrixView<const T> a, MatrixView<const T> b) {
   if (a.rows() == 0 || b.rows() == 0) return false;
@@ -87,16 +89,18 @@ std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t 
   return checked_distinct(permutation, "permutation", size);
 }
 
-void check_same_pattern(const Pattern& given, const Pattern& analyzed) {
-  if (given == analyzed) return;
-  const std::string changed = "the pattern is not the analyzed one: ";
+void check_same_shape(const Pattern& given, const Pattern& analyzed) {
   if (given.rows() != analyzed.rows() || given.columns() != analyzed.columns())
-    throw Error(changed + "its size is " + to_string(given.rows()) + " x " +
+    throw Error(kPatternChanged + ("its size is " + to_string(given.rows())) + " x " +
                 to_string(given.columns()) + ", not " + to_string(analyzed.rows()) + " x " +
                 to_string(analyzed.columns()));
   if (given.is_csr() != analyzed.is_csr())
-    throw Error(changed + "one is stored by rows and the other by columns");
+    throw Error(kPatternChanged + std::string("one is stored by rows and the other by columns"));
+}
 
+void check_same_pattern(const Pattern& given, const Pattern& analyzed) {
+  if (given == analyzed) return;
+  check_same_shape(given, analyzed);
   const auto entry_name = [](const Pattern& pattern, std::int64_t entry) {
     if (entry == pattern.entries()) return std::string("absent");
     const auto [row, column] = pattern.position(entry);
@@ -106,8 +110,8 @@ void check_same_pattern(const Pattern& given, const Pattern& analyzed) {
   while (entry < std::min(given.entries(), analyzed.entries()) &&
          given.position(entry) == analyzed.position(entry))
     ++entry;
-  throw Error(changed + "stored entry " + to_string(entry + 1) + " is " + entry_name(given, entry) +
-              ", but was " + entry_name(analyzed, entry));
+  throw Error(kPatternChanged + ("stored entry " + to_string(entry + 1)) + " is " +
+              entry_name(given, entry) + ", but was " + entry_name(analyzed, entry));
 }
 
 template <class T>

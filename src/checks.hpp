@@ -40,6 +40,8 @@ std::vector<std::int32_t> checked_distinct(Indices unknowns, const char* name, s
 
 std::vector<std::int32_t> checked_permutation(Indices permutation, std::int32_t size);
 
+/// The same size, and both by rows or both by columns.
+void check_same_shape(const Pattern& given, const Pattern& analyzed);
 void check_same_pattern(const Pattern& given, const Pattern& analyzed);
 
 /// Whether two views share an entry. Blocks of rows of one matrix interleave, yet do not.

@@ -34,6 +34,13 @@ void check_ordering_input(const Pattern& pattern, const AnalysisOptions& options
   if (!options.last.empty()) checked_distinct(options.last, "last", pattern.rows());
 }
 
+CholeskyPlan plan_of(const Pattern& pattern, const symbolic::Graph& graph,
+                     symbolic::ChosenOrdering ordering, const AnalysisOptions& options) {
+  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
+      pattern, options.triangle, graph, std::move(ordering), symbolic::Granularity(),
+      options.threads));
+}
+
 }  // namespace
 
 CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& options) {
@@ -41,8 +48,7 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, const AnalysisOptions& opt
   if (options.ordering == Ordering::reused)
     throw Error("Ordering::reused needs an earlier plan: pass it to analyze_cholesky");
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
-  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
-      pattern, options.triangle, graph, symbolic::choose_ordering(graph, options)));
+  return plan_of(pattern, graph, symbolic::choose_ordering(graph, options), options);
 }
 
 CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
@@ -52,9 +58,10 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
     throw Error("a given permutation is used exactly, so `last` must be empty");
   std::vector<std::int32_t> order = checked_permutation(permutation, pattern.rows());
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
-  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(
-      pattern, options.triangle, graph,
-      symbolic::ChosenOrdering{Ordering::given, symbolic::eliminate(graph, std::move(order))}));
+  return plan_of(
+      pattern, graph,
+      symbolic::ChosenOrdering{Ordering::given, symbolic::eliminate(graph, std::move(order))},
+      options);
 }
 
 CholeskyPlan analyze_cholesky(const Pattern& pattern, const CholeskyPlan& earlier,
@@ -67,8 +74,7 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, const CholeskyPlan& earlie
       {old.tree, old.fresh_flops,
        symbolic::changed_unknowns(pattern, options.triangle, old.pattern, old.triangle)},
       options);
-  return CholeskyPlan(std::make_shared<const symbolic::Analysis>(pattern, options.triangle, graph,
-                                                                 std::move(ordering)));
+  return plan_of(pattern, graph, std::move(ordering), options);
 }
 
 CholeskyPlan::CholeskyPlan(std::shared_ptr<const symbolic::Analysis> analysis)

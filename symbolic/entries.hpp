@@ -12,7 +12,7 @@ struct Entry {
   Index row, source;
 };
 
-/// List j is column j. One more list at the end holds the entries that supply no value.
+/// List j is column j.
 Lists<Entry> entries_by_column(const Pattern& pattern, Triangle triangle,
                                std::span<const Index> permutation);
 

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
 #include <symplan/sparse_matrix.hpp>
 

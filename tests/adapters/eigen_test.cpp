@@ -120,6 +120,14 @@ TEST_CASE("an unchanged pattern keeps its plan, in a block of a larger matrix to
   CHECK(solver.native().plan().ordering() == Ordering::natural);
 }
 
+TEST_CASE("SimplicialLLT factors a subset of the analyzed pattern") {
+  eigen::SimplicialLLT<Sparse> solver(to_eigen(pitfall("stored_zero_filled")));
+  const Sparse subset = to_eigen(pitfall("zero_dropped"));
+  REQUIRE(solver.factorize(subset).info() == Eigen::Success);
+  const MatrixXd x = MatrixXd::Ones(subset.rows(), 1);
+  CHECK(MatrixXd(solver.solve(subset * x)).isApprox(x));
+}
+
 TEST_CASE("no fault lets SimplicialLLT give an answer") {
   eigen::SimplicialLLT<Sparse> solver;
   const auto solve = [&] { return MatrixXd(solver.solve(MatrixXd(solver.rows(), 0))); };

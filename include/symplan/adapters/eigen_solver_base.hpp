@@ -11,6 +11,7 @@
 #include <symplan/error.hpp>
 #include <symplan/options.hpp>
 #include <symplan/sparse_matrix.hpp>
+#include <symplan/subset.hpp>
 
 namespace symplan::eigen::detail {
 
@@ -62,14 +63,18 @@ class SolverBase : public Eigen::SparseSolverBase<Derived> {
     return derived();
   }
 
-  /// Throws unless the matrix has the analyzed pattern.
+  /// Throws unless the matrix has the analyzed pattern, or a subset of it.
   template <class Matrix>
   Derived& factorize(const Eigen::EigenBase<Matrix>& matrix) {
     forget_factor();
     static_cast<void>(native());
     const auto arrays = arrays_of(matrix);
-    if (!arrays.has_pattern(pattern_)) refuse_pattern(arrays.pattern());
-    factor(arrays.values());
+    const std::span<const T> values = arrays.values();
+    if (arrays.has_pattern(pattern_))
+      factor(values);
+    else
+      factor(subset_.on(pattern_, options_.triangle,
+                        {arrays.pattern(), {values.begin(), values.end()}}));
     return derived();
   }
 
@@ -123,12 +128,6 @@ class SolverBase : public Eigen::SparseSolverBase<Derived> {
     info_ = Eigen::Success;
   }
 
-  // The library throws the error, since it can name the first entry that moved.
-  void refuse_pattern(const Pattern& changed) {
-    static_cast<void>(
-        native_->factorize(SparseMatrix<T>(changed, std::vector<T>(changed.entries()))));
-  }
-
   void factor(std::span<const T> values) {
     forget_factor();
     status_ = derived().factorize_values(*native_, values);
@@ -137,6 +136,7 @@ class SolverBase : public Eigen::SparseSolverBase<Derived> {
 
   Options options_;
   Pattern pattern_;
+  SubsetValues<T> subset_;
   std::optional<Native> native_;
   std::optional<Status> status_;  // of the last factorization, if it ran to its end
   Eigen::ComputationInfo info_ = Eigen::Success;

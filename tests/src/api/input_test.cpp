@@ -104,16 +104,32 @@ TEST_CASE("P1: stored zeros stay in the pattern") {
   }
 }
 
-TEST_CASE("P2, P3: another pattern is an error, and leaves no stale factor") {
-  Cholesky<double> filled(analyze_cholesky(pitfall("stored_zero_filled").pattern()));
-  REQUIRE(filled.factorize(pitfall("stored_zero_filled")));
-  check_error([&] { return filled.factorize(pitfall("zero_dropped")); }, {"pattern"});
-  check_error([&] { return solved(filled, random_vector(5)); }, {"no factor"});
+TEST_CASE("P2: a subset of the analyzed pattern is factored, with no stale values") {
+  for (const Triangle triangle : {Triangle::both, Triangle::lower, Triangle::upper}) {
+    const SparseMatrix filled = pitfall("stored_zero_filled");
+    Cholesky<double> factor(analyze_cholesky(filled.pattern(), {triangle}));
+    for (const char* name : {"stored_zero_filled", "zero_dropped", "stored_zero_filled"}) {
+      REQUIRE(factor.factorize(in_triangle(pitfall(name), triangle)));
+      check_solves(factor, name);
+    }
+  }
+}
 
+TEST_CASE("a subset that keeps only the half that is not read is an error") {
+  const SparseMatrix a = pitfall("full_general");
+  Cholesky<double> lower(analyze_cholesky(a.pattern(), {Triangle::lower}));
+  check_error([&] { return lower.factorize(in_triangle(a, Triangle::upper)); }, {"wrong triangle"});
+  Cholesky<double> both(analyze_cholesky(a.pattern()));
+  CHECK(both.factorize(in_triangle(a, Triangle::upper)).code() == StatusCode::not_symmetric);
+}
+
+TEST_CASE("P3: an entry outside the pattern is an error, and leaves no stale factor") {
   const SparseMatrix dropped = in_triangle(pitfall("zero_dropped"), Triangle::lower);
   const SparseMatrix moved = in_triangle(pitfall("pattern_moved"), Triangle::lower);
   Cholesky<double> factor(analyze_cholesky(dropped.pattern(), {Triangle::lower}));
+  REQUIRE(factor.factorize(dropped));
   check_error([&] { return factor.factorize(moved); }, {"pattern", "(3,1)"});
+  check_error([&] { return solved(factor, random_vector(5)); }, {"no factor"});
 }
 
 TEST_CASE("P4: a value array of another size is an error") {
