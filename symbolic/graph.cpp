@@ -3,25 +3,16 @@
 #include <algorithm>
 #include <optional>
 
+#include "symbolic/sorted_rows.hpp"
+
 namespace symplan::symbolic {
 namespace {
 
 // The rows or columns of a pattern whose indices ascend, each cut at its diagonal.
-class SortedLines {
+class CutLines {
  public:
-  explicit SortedLines(const Pattern& pattern)
+  explicit CutLines(const Pattern& pattern)
       : starts_(pattern.starts()), indices_(pattern.indices()) {}
-
-  /// Whether every index that fails to rise begins a line.
-  bool ascend() const {
-    Index falls = 0;
-    for (std::size_t at = 1; at < indices_.size(); ++at)
-      falls += static_cast<Index>(indices_[at] <= indices_[at - 1]);
-    for (std::size_t line = 1; line + 1 < starts_.size(); ++line)
-      if (const Index at = starts_[line]; at > 0 && at < starts_[line + 1])
-        falls -= static_cast<Index>(indices_[at] <= indices_[at - 1]);
-    return falls == 0;
-  }
 
   std::span<const Index> before(Index line) const {
     const std::span<const Index> all = whole(line);
@@ -48,8 +39,8 @@ class SortedLines {
 // The usual input has no repeats to look for. Nothing comes back from any other, nor if two
 // triangles differ.
 std::optional<Graph> graph_of_sorted(const Pattern& pattern, Triangle triangle) {
-  const SortedLines lines(pattern);
-  if (!lines.ascend()) return std::nullopt;
+  if (!lines_ascend(pattern)) return std::nullopt;
+  const CutLines lines(pattern);
   const bool reads_before = triangle == (pattern.is_csr() ? Triangle::lower : Triangle::upper);
   const auto half = [&](Index line) {
     return reads_before ? lines.before(line) : lines.after(line);

@@ -31,21 +31,15 @@ void for_each_in_row(const SortedRows& rows, Index row, Visit visit) {
     visit(rows.columns()[place], rows.source(place));
 }
 
-// All descents must lie between lines. Counting them takes no branch.
-bool is_sorted_with_diagonal(const Pattern& pattern) {
+bool has_whole_diagonal(const Pattern& pattern) {
   const auto starts = pattern.starts();
   const auto indices = pattern.indices();
-  Index descents = 0;
-  for (std::size_t at = 1; at < indices.size(); ++at)
-    descents += static_cast<Index>(indices[at - 1] >= indices[at]);
   for (Index line = 0; line + 1 < count_of(starts); ++line) {
-    const Index *const begin = indices.data() + starts[line], *const end =
-                                                                  indices.data() + starts[line + 1];
-    if (begin == end) return false;
-    if (line > 0) descents -= static_cast<Index>(begin[-1] >= begin[0]);
-    if (end[-1] != line && std::find(begin, end, line) == end) return false;
+    const auto own = indices.subspan(starts[line], starts[line + 1] - starts[line]);
+    if (own.empty() || (own.back() != line && std::ranges::find(own, line) == own.end()))
+      return false;
   }
-  return descents == 0;
+  return true;
 }
 
 SortedRows sort_lines(const Pattern& pattern, Array<Repeat>& repeats) {
@@ -118,9 +112,22 @@ SortedRows SortedRows::in_own_places() const {
   return rows;
 }
 
-SortedLines::SortedLines(const Pattern& pattern)
-    : lines(is_sorted_with_diagonal(pattern) ? SortedRows(pattern) : sort_lines(pattern, repeats)) {
+// Every index that fails to rise must begin a line. Counting them takes no branch.
+bool lines_ascend(const Pattern& pattern) {
+  const auto starts = pattern.starts();
+  const auto indices = pattern.indices();
+  Index falls = 0;
+  for (std::size_t at = 1; at < indices.size(); ++at)
+    falls += static_cast<Index>(indices[at] <= indices[at - 1]);
+  for (std::size_t line = 1; line + 1 < starts.size(); ++line)
+    if (const Index at = starts[line]; at > 0 && at < starts[line + 1])
+      falls -= static_cast<Index>(indices[at] <= indices[at - 1]);
+  return falls == 0;
 }
+
+SortedLines::SortedLines(const Pattern& pattern)
+    : lines(lines_ascend(pattern) && has_whole_diagonal(pattern) ? SortedRows(pattern)
+                                                                 : sort_lines(pattern, repeats)) {}
 
 SortedRows half_of(const SortedRows& rows, Side side) {
   const auto outermost = [&](Index row) {

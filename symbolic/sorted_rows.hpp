@@ -52,6 +52,9 @@ struct Repeat {
   Index first, again;
 };
 
+/// Whether each line's indices ascend, with no repeats.
+bool lines_ascend(const Pattern& pattern);
+
 /// A pattern's rows if it is CSR, else its columns.
 struct SortedLines {
   explicit SortedLines(const Pattern& pattern);
