@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "numeric/kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numeric/kernels/dispatch.hpp"
 #include "numeric/kernels/entry_points-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,7 +16,6 @@ constexpr SolveKernel<T> solver_of_width() {
   return {kVectors * kLanes<T>, &run_solve_step_for_many<T, kVectors>};
 }
 
-// Constant, so that no code of this target runs when the program is loaded.
 template <class T>
 constexpr Kernels<T> kKernels{kLanes<T>,
                               &run_factor_step<T>,
@@ -27,8 +27,7 @@ constexpr Kernels<T> kKernels{kLanes<T>,
                                 solver_of_width<T, 2>(),
                                 solver_of_width<T, 4>()}}};
 
-const Kernels<double>* double_kernels() { return &kKernels<double>; }
-const Kernels<float>* float_kernels() { return &kKernels<float>; }
+SYMPLAN_OFFER_KERNELS(kKernels)
 
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -36,18 +35,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace symplan::numeric {
 
-HWY_EXPORT(double_kernels);
-HWY_EXPORT(float_kernels);
-
-template <>
-const Kernels<double>& best_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(double_kernels)();
-}
-
-template <>
-const Kernels<float>& best_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(float_kernels)();
-}
+SYMPLAN_CHOOSE_KERNELS(kKernels, Kernels, best_kernels)
 
 }  // namespace symplan::numeric
 #endif

@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "numeric/iterative/vector_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numeric/kernels/dispatch.hpp"
 #include "numeric/kernels/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -137,8 +138,7 @@ template <class T>
 constexpr VectorKernels<T> kVectorKernels{&dot<T>, &scale<T>, &add_scaled<T>, &step_and_turn<T>,
                                           &multiply<T>};
 
-const VectorKernels<double>* for_doubles() { return &kVectorKernels<double>; }
-const VectorKernels<float>* for_floats() { return &kVectorKernels<float>; }
+SYMPLAN_OFFER_KERNELS(kVectorKernels)
 
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
@@ -147,18 +147,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace symplan::numeric {
 
-HWY_EXPORT(for_doubles);
-HWY_EXPORT(for_floats);
-
-template <>
-const VectorKernels<double>& best_vector_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(for_doubles)();
-}
-
-template <>
-const VectorKernels<float>& best_vector_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(for_floats)();
-}
+SYMPLAN_CHOOSE_KERNELS(kVectorKernels, VectorKernels, best_vector_kernels)
 
 }  // namespace symplan::numeric
 #endif

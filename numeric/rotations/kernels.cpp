@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "numeric/rotations/kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numeric/kernels/dispatch.hpp"
 #include "numeric/rotations/waves-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -88,8 +89,7 @@ constexpr RotationKernels<T> kRotationKernels{&transform_lines<T>,
                                               &rotate_panel<T>,
                                               &eliminate<T>};
 
-const RotationKernels<double>* for_doubles() { return &kRotationKernels<double>; }
-const RotationKernels<float>* for_floats() { return &kRotationKernels<float>; }
+SYMPLAN_OFFER_KERNELS(kRotationKernels)
 
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
@@ -98,18 +98,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace symplan::numeric {
 
-HWY_EXPORT(for_doubles);
-HWY_EXPORT(for_floats);
-
-template <>
-const RotationKernels<double>& best_rotation_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(for_doubles)();
-}
-
-template <>
-const RotationKernels<float>& best_rotation_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(for_floats)();
-}
+SYMPLAN_CHOOSE_KERNELS(kRotationKernels, RotationKernels, best_rotation_kernels)
 
 }  // namespace symplan::numeric
 #endif

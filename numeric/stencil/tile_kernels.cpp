@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "numeric/stencil/tile_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numeric/kernels/dispatch.hpp"
 #include "numeric/stencil/steps-inl.hpp"
 #include "numeric/stencil/window-inl.hpp"
 
@@ -145,8 +146,7 @@ Extremes<T> advance(const Pass<T>& pass, const GridTile& tile, T* scratch) {
 template <class T>
 constexpr TileKernels<T> kTileKernels{kLanes<T>, &begin<T>, &advance<T>};
 
-const TileKernels<double>* tile_kernels_for_doubles() { return &kTileKernels<double>; }
-const TileKernels<float>* tile_kernels_for_floats() { return &kTileKernels<float>; }
+SYMPLAN_OFFER_KERNELS(kTileKernels)
 
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
@@ -155,18 +155,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace symplan::numeric {
 
-HWY_EXPORT(tile_kernels_for_doubles);
-HWY_EXPORT(tile_kernels_for_floats);
-
-template <>
-const TileKernels<double>& best_tile_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(tile_kernels_for_doubles)();
-}
-
-template <>
-const TileKernels<float>& best_tile_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(tile_kernels_for_floats)();
-}
+SYMPLAN_CHOOSE_KERNELS(kTileKernels, TileKernels, best_tile_kernels)
 
 }  // namespace symplan::numeric
 #endif

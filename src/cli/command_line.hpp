@@ -1,5 +1,9 @@
-// The commands that declare their own options.
+// The commands that declare their own options, and what their checks share.
 #pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
 
 namespace CLI {
 class App;
@@ -9,5 +13,13 @@ namespace symplan::cli {
 
 void add_codegen(CLI::App& app);
 void add_jacobi(CLI::App& app);
+
+/// Whether both are given, and one would overwrite the other.
+inline bool same_file(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+  const auto full = [](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::current_path() / name);
+  };
+  return a && b && full(*a) == full(*b);
+}
 
 }  // namespace symplan::cli

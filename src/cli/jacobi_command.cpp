@@ -88,7 +88,7 @@ void run_jacobi(const JacobiOptions& options) {
 }
 
 void check_usage(const JacobiOptions& options) {
-  if (options.output && options.output == options.picture)
+  if (same_file(options.output, options.picture))
     throw CLI::ValidationError("--output and --picture need different files");
   if (!options.tolerance) return;
   if (!std::isfinite(*options.tolerance) || *options.tolerance < 0)

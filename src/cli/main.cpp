@@ -105,7 +105,7 @@ void add_inspect(CLI::App& app) {
   command.add_option("--dot", options.dot, "Write a triangle's dependencies to this Graphviz file")
       ->type_name("FILE");
   command.parse_complete_callback([&chosen = options] {
-    if (chosen.dot && chosen.dot == chosen.picture)
+    if (same_file(chosen.dot, chosen.picture))
       throw CLI::ValidationError("--dot and --picture need different files");
   });
 }

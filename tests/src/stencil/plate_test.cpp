@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(Shell, "jacobi refuses bad usage") {
   check_fails("symplan jacobi --steps -1", 2, {"--steps"});
   check_fails("symplan jacobi --tolerance nan", 2, {"--tolerance"});
   check_fails("symplan jacobi --tolerance 1 --steps 0", 2, {"--tolerance"});
-  check_fails("symplan jacobi -o u --picture u", 2, {"different files"});
+  check_fails("symplan jacobi -o ./u --picture u", 2, {"different files"});
   check_fails("symplan jacobi --picture missing/u.png", 1, {"missing/u.png"});
 }
 
