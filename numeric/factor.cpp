@@ -11,12 +11,12 @@ namespace symplan::numeric {
 namespace {
 
 using symbolic::FactorStep;
+using symbolic::kCacheLine;
 using symbolic::kMostLanes;
 using symbolic::kNone;
 using symbolic::round_up;
 
 constexpr Index kNoFailure = std::numeric_limits<Index>::max();
-constexpr std::size_t kCacheLine = 64;
 
 // A pass over the factor for many columns takes about this share of solving them one by one.
 constexpr double kSharedPassCost = 0.3;
@@ -59,12 +59,14 @@ Factor<T>::Factor(std::shared_ptr<const symbolic::Analysis> analysis, int thread
       threads_(threads),
       runner_(runner),
       kernels_(best_kernels<T>()),
-      layout_(analysis_->layout(kernels_.lanes)),
+      layout_(analysis_->layout(kernels_.lanes, threads)),
       runner_scratch_(runner_scratch_bytes(analysis_->factor_program.schedule)),
       summaries_(layout_.segments.size()) {
   require_memory(bytes_for(*analysis_));
-  cells_.ensure(factor_cells(layout_));
-  pool_.ensure(analysis_->factor_program.pool_cells);
+  // A factorization writes every cell before it uses its value.
+  cells_ = Buffer<T>(factor_cells(layout_), Contents::any);
+  pool_ = Buffer<T>(analysis_->factor_program.pool_cells, Contents::any);
+  std::fill_n(cells_.data() + layout_.cells, kMostLanes, 0);
 }
 
 template <class T>

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include <symplan/subset.hpp>
+
 #include "numeric/factor.hpp"
 #include "numeric/scratch_pool.hpp"
 #include "numeric/updates/updater.hpp"
@@ -154,6 +156,7 @@ struct Cholesky<T>::State {
   bool has_succeeded = false;
   std::atomic<bool> known_regular = false;  // by inverse iteration on the present factor
   std::optional<Status> outcome;            // of the last factorization, if it ran to its end
+  SubsetValues<T> subset;
   numeric::ScratchPool<T> scratch;
   std::optional<numeric::Updater<T>> updater;  // made for the first change
   numeric::ChangeHistory<T> history;
@@ -208,8 +211,7 @@ Status Cholesky<T>::factorize(std::span<const T> values, T shift) {
 template <Scalar T>
 Status Cholesky<T>::factorize(const SparseMatrix<T>& matrix, T shift) {
   state().outcome.reset();
-  check_same_pattern(matrix.pattern(), plan().pattern());
-  return factorize(matrix.values(), shift);
+  return factorize(state_->subset.on(plan().pattern(), plan().analysis()->triangle, matrix), shift);
 }
 
 template <Scalar T>

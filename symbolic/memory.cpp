@@ -55,6 +55,10 @@ void* take_block(std::size_t bytes, Contents contents) {
           ? take_from_heap(bytes)
           : HugePageHeap::Block{static_cast<std::byte*>(operator new(bytes, kAlignment)), bytes};
   if (contents == Contents::zeros) std::memset(memory, 0, used_bytes);
+#ifndef NDEBUG
+  // As NaN or as kNone, a read of what was never written shows in the tests.
+  if (contents == Contents::any) std::memset(memory, 0xFF, bytes);
+#endif
   return memory;
 }
 

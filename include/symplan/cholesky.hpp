@@ -47,7 +47,7 @@ class Cholesky {
   /// Factors A + shift I, where values[p] belongs to entry p of the analyzed pattern. After a
   /// failure there is no factor to solve with, and the next call needs no new analysis.
   Status factorize(std::span<const T> values, T shift = 0);
-  /// The same, but throws unless the matrix has the analyzed pattern.
+  /// The same, but throws unless the matrix has the analyzed pattern or a subset of it.
   Status factorize(const SparseMatrix<T>& matrix, T shift = 0);
 
   /// Solves A x = b. The two may be the same array. Throws, and leaves x as it was, if there is

@@ -8,6 +8,7 @@
 #include "numeric/dense/solve-inl.hpp"
 #include "numeric/dense/tiles-inl.hpp"
 #include "numeric/dense/unrolled-inl.hpp"
+#include "numeric/kernels/dispatch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
@@ -25,8 +26,7 @@ constexpr DenseKernels<T> kDenseKernels{.lanes = kLanes<T>,
                                         .factor_batch = &factor_batch<T>,
                                         .solve_batch = &solve_batch<T>};
 
-const DenseKernels<double>* dense_doubles() { return &kDenseKernels<double>; }
-const DenseKernels<float>* dense_floats() { return &kDenseKernels<float>; }
+SYMPLAN_OFFER_KERNELS(kDenseKernels)
 
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
@@ -35,18 +35,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace symplan::numeric {
 
-HWY_EXPORT(dense_doubles);
-HWY_EXPORT(dense_floats);
-
-template <>
-const DenseKernels<double>& best_dense_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(dense_doubles)();
-}
-
-template <>
-const DenseKernels<float>& best_dense_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(dense_floats)();
-}
+SYMPLAN_CHOOSE_KERNELS(kDenseKernels, DenseKernels, best_dense_kernels)
 
 }  // namespace symplan::numeric
 #endif

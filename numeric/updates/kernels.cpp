@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "numeric/updates/kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numeric/kernels/dispatch.hpp"
 #include "numeric/updates/paths-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -13,8 +14,7 @@ namespace {
 template <class T>
 constexpr UpdateKernels<T> kUpdateKernels{&rotate_panel<T>, &climb<T>};
 
-const UpdateKernels<double>* update_doubles() { return &kUpdateKernels<double>; }
-const UpdateKernels<float>* update_floats() { return &kUpdateKernels<float>; }
+SYMPLAN_OFFER_KERNELS(kUpdateKernels)
 
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
@@ -23,18 +23,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace symplan::numeric {
 
-HWY_EXPORT(update_doubles);
-HWY_EXPORT(update_floats);
-
-template <>
-const UpdateKernels<double>& best_update_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(update_doubles)();
-}
-
-template <>
-const UpdateKernels<float>& best_update_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(update_floats)();
-}
+SYMPLAN_CHOOSE_KERNELS(kUpdateKernels, UpdateKernels, best_update_kernels)
 
 }  // namespace symplan::numeric
 #endif
