@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 
 namespace symplan::numeric {
 
@@ -72,7 +73,7 @@ void DenseFactor<T>::store(const Lower<T>& factor, int threads) const {
 template <class T>
 Status DenseFactor<T>::change(Change change, MatrixView<const T> w) {
   if (const Status invalid = first_unsound_pivot(); !invalid) return invalid;
-  const double share = rotate(change, w);
+  const std::optional<double> share = rotate(change, w);
   Status cancelled;
   for (Index j = size() - 1; j >= 0; --j) {
     T square = 0;
@@ -83,13 +84,14 @@ Status DenseFactor<T>::change(Change change, MatrixView<const T> w) {
     else if (test_.is_cancelled(entry - square, entry))
       cancelled = {StatusCode::breakdown, j, j};
   }
-  const Status status = judge(share);
+  if (!share) return overflow_fault(change, w);
+  const Status status = judge(*share);
   return status ? cancelled : status;
 }
 
-// Returns a factor by which A is at least multiplied.
+// Returns a factor by which A is at least multiplied, or nothing if w^T A^-1 w overflows.
 template <class T>
-double DenseFactor<T>::rotate(Change change, MatrixView<const T> w) {
+std::optional<double> DenseFactor<T>::rotate(Change change, MatrixView<const T> w) {
   const Index height = symbolic::round_up(size(), kernels_.lanes);
   double share = 1;
   for (Offset first = 0; first < w.columns(); first += kVectorsPerPass) {
@@ -106,10 +108,29 @@ double DenseFactor<T>::rotate(Change change, MatrixView<const T> w) {
           {front_.cells + strip.start, front_.reciprocals + strip.columns.begin, strip.columns,
            height, strip.columns.begin, nullptr},
           {present.data(), count});
-    if (change == Change::downdate)
-      for (std::size_t k = 0; k < count; ++k) share *= -carried[k].t;
+    for (std::size_t k = 0; k < count; ++k) {
+      if (!std::isfinite(carried[k].t)) return std::nullopt;
+      if (change == Change::downdate) share *= -carried[k].t;
+    }
   }
   return share;
+}
+
+// An infinite t leaves the pivots as they were, so they may not show it. Then the row named is the
+// one where W is largest beside A.
+template <class T>
+Status DenseFactor<T>::overflow_fault(Change change, MatrixView<const T> w) const {
+  if (const Status status = first_unsound_pivot(); !status) return status;
+  Index row = 0;
+  T largest = 0;
+  for (Offset k = 0; k < w.columns(); ++k)
+    for (Index j = 0; j < size(); ++j) {
+      const T weight = std::abs(w(j, k)) / std::sqrt(front_.diagonal[j]);
+      if (weight > largest) row = j;
+      largest = std::max(largest, weight);
+    }
+  return {change == Change::update ? StatusCode::singular : StatusCode::not_positive_definite, row,
+          row};
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 // A dense matrix's numbers while they are worked on. The caller's array is written only by store().
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <symplan/matrix_view.hpp>
@@ -40,7 +41,8 @@ class DenseFactor {
 
  private:
   void factor_tiles(const Lower<const T>& a, int threads);
-  double rotate(Change change, MatrixView<const T> w);
+  std::optional<double> rotate(Change change, MatrixView<const T> w);
+  Status overflow_fault(Change change, MatrixView<const T> w) const;
   PivotSummary<T> summarize(Range pivots) const;
   Status first_unsound_pivot() const;
   Status judge(double share);

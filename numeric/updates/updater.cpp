@@ -37,7 +37,7 @@ Status Updater<T>::apply(Change change, const SingularityTest<T>& fresh_test,
   slack *= effect.share;
   if (is_journaled) {
     const SingularityTest<T> test = fresh_test.after(history.vectors + effect.vectors);
-    const Status status = judge(change, test, effect.share, history.removed, slack);
+    const Status status = judge(change, test, effect, history.removed, slack);
     if (!status) journal_.undo(cells_);
     journal_.clear();
     if (!status) {
@@ -46,7 +46,7 @@ Status Updater<T>::apply(Change change, const SingularityTest<T>& fresh_test,
     }
   } else if (!effect.is_finite) {
     history.is_lost = true;
-    return fault(StatusCode::singular, terms_.front().row, terms_.front().row);
+    return overflow_fault(change);
   }
   history.vectors += effect.vectors;
   history.slack = slack;
@@ -151,12 +151,13 @@ void Updater<T>::restore_diagonal(symbolic::Array<T>& removed) {
 }
 
 template <class T>
-Status Updater<T>::judge(Change change, const SingularityTest<T>& test, double share,
+Status Updater<T>::judge(Change change, const SingularityTest<T>& test, const Effect& effect,
                          const symbolic::Array<T>& removed, double& slack) {
   T greatest_loss = 0;
   Status status = judge_pivots(test, greatest_loss);
+  if (status && !effect.is_finite) status = overflow_fault(change);
   if (status && change == Change::downdate) status = find_cancellation(test, removed);
-  if (!status || slack > 1 || !test.doubts_change(greatest_loss, share, factor_.size()))
+  if (!status || slack > 1 || !test.doubts_change(greatest_loss, effect.share, factor_.size()))
     return status;
   // The estimate may be too high, so only half of its digits are relied on.
   slack = std::sqrt(test.margin(factor_, test_workspace_.span()));
@@ -191,6 +192,17 @@ Status Updater<T>::find_cancellation(const SingularityTest<T>& test,
     if (test.is_cancelled(term.old_entry - removed[term.row], term.old_entry))
       return fault(StatusCode::breakdown, term.row, term.row);
   return {};
+}
+
+// An infinite t leaves the pivots as they were, so they cannot show it. The row named is the one
+// where W is largest beside A.
+template <class T>
+Status Updater<T>::overflow_fault(Change change) const {
+  const Index row = std::ranges::max(terms_, {}, [](const Term& term) {
+                      return std::abs(term.value) / std::sqrt(term.old_entry);
+                    }).row;
+  return fault(change == Change::update ? StatusCode::singular : StatusCode::not_positive_definite,
+               row, row);
 }
 
 template <class T>

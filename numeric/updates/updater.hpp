@@ -69,11 +69,12 @@ class Updater {
 
   double change_diagonal(Change change, symbolic::Array<T>& removed);
   void restore_diagonal(symbolic::Array<T>& removed);
-  Status judge(Change change, const SingularityTest<T>& test, double share,
+  Status judge(Change change, const SingularityTest<T>& test, const Effect& effect,
                const symbolic::Array<T>& removed, double& slack);
   Status judge_pivots(const SingularityTest<T>& test, T& greatest_loss) const;
   Status find_cancellation(const SingularityTest<T>& test, const symbolic::Array<T>& removed) const;
 
+  Status overflow_fault(Change change) const;
   Status fault(StatusCode code, Index row, Index column) const;
 
   Factor<T>& factor_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -43,12 +44,20 @@ class DenseSolver {
     if (test_.doubts_growth(growth * greatest_pivot)) require_regular(factor);
   }
 
+  /// The error is that of the first matrix to fail, whichever thread comes to it.
   void solve_batch(const Lower& first, MatrixView<const T> b, MatrixView<T> x, int threads) {
+    std::atomic<Offset> failed = b.columns();
+    std::mutex mutex;
+    std::string cause;
     const auto one = [&](Offset k) {
+      if (k > failed) return;
       try {
         solve(first.in_batch(k), one_column(b.column(k)), one_column(x.column(k)), 1);
       } catch (const Error& error) {
-        throw Error("matrix " + std::to_string(k + 1) + " of the batch: " + error.what());
+        const std::scoped_lock lock(mutex);
+        if (k > failed) return;
+        failed = k;
+        cause = error.what();
       }
     };
     const bool in_lanes = n_ <= numeric::kLargestInLanes;
@@ -60,6 +69,8 @@ class DenseSolver {
                                     static_cast<T>(test_.growth_weight()), one);
       for (Offset k = matrices.begin; k < matrices.end; ++k) one(k);
     });
+    if (failed < b.columns())
+      throw Error("matrix " + std::to_string(failed + 1) + " of the batch: " + cause);
   }
 
  private:

@@ -312,6 +312,41 @@ TEST_CASE("a dense change that fails leaves the factor as it was") {
   });
 }
 
+TEST_CASE("a dense change in which w^T A^-1 w overflows is refused") {
+  const int n = 400;
+  Square chain = identity(n);
+  for (int j = 0; j + 1 < n; ++j) chain(j + 1, j) = -3;
+  std::vector<double> w(n);
+  w[1] = 1;
+  const auto update = [&](auto& cholesky, auto view) {
+    return cholesky.update(view, {w.data(), n, 1});
+  };
+  check_fault(refusal({{chain}, Triangle::lower}, update), StatusCode::singular, 1, 1);
+
+  w[2] = 1e200;
+  DenseCholesky<double> untested(n, {.singular_threshold = 0});
+  Stored<double> stored({identity(n)}, Triangle::lower);
+  w[1] = 0.5;
+  check_fault(untested.downdate(stored.view(), {w.data(), n, 1}), StatusCode::not_positive_definite,
+              2, 2);
+}
+
+TEST_CASE("a batch's error names the first matrix to fail, on any threads") {
+  const int count = 40000;
+  std::vector<double> factors(count, 1), x(count, 1);
+  std::fill(factors.begin() + 1700, factors.end(), -1);
+  const MatrixView<double> columns(x.data(), 1, count);
+  const DenseCholesky<double> cholesky(1);
+  with_threads(4, [&] {
+    for (int trial = 0; trial < 20; ++trial)
+      check_error(
+          [&] {
+            cholesky.solve_batch({factors.data(), 1, count}, columns, columns);
+          },
+          {"matrix 1701 ", "no factor"});
+  });
+}
+
 TEST_CASE("wrong dense sizes and arguments are errors") {
   check_error([] { return DenseCholesky<double>(-1); }, {"size", "-1"});
   check_error([] { return DenseCholesky<double>(kMaxDenseSize + 1); }, {"too large"});

@@ -241,6 +241,16 @@ TEST_CASE("a singular factor that an update overflows on is given up") {
   CHECK(factor.update(Rows{599}, Values{1}));
 }
 
+TEST_CASE("a downdate that overflows is refused, even with the singularity tests off") {
+  const SparseMatrix<double> lower = generated_matrix("grid2d:5");
+  for (const double threshold : {0, 1}) {
+    Cholesky<double> factor(seeded_plan(lower.pattern(), 0), {.singular_threshold = threshold});
+    REQUIRE(factor.factorize(lower));
+    check_fault(refusal(factor, [&] { return factor.downdate(Rows{7}, Values{1e200}); }),
+                StatusCode::not_positive_definite, 7, 7);
+  }
+}
+
 TEST_CASE("bad vectors are named") {
   const SparseMatrix<double> lower = generated_matrix("grid2d:3");
   Cholesky<double> factor(seeded_plan(lower.pattern(), 0));
