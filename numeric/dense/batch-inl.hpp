@@ -160,7 +160,7 @@ void factor_batch(const Lower<T>& first, Extent matrices, PivotFloor<T> floor, D
   constexpr int kLargestConstant = 4;
   if (kLanes<T> == 1 || first.size > kLargestConstant)
     return factor_groups(first, first.size, matrices, floor, defer);
-  if constexpr (kLanes < T >> 1)
+  if constexpr (kLanes<T> != 1)
     with_size<kLargestConstant, 1>(first.size, [&]<int N>() SYMPLAN_LAMBDA {
       factor_groups(first, std::integral_constant<Index, N>(), matrices, floor, defer);
     });
