@@ -39,7 +39,7 @@ class Cutter {
   }
 
   /// Each node's cluster. Parents are numbered above their children.
-  std::vector<Index> cut() {
+  Array<Index> cut() {
     for (Index node = 0; node < supernodes_.size(); ++node)
       if (!is_light(node)) open_[node] += cut_children(node, limit_ - open_[node]);
     cut_children(supernodes_.size(), 0);  // the last list of children holds the roots
@@ -101,7 +101,7 @@ class Cutter {
   int tile_;
   std::vector<Offset> subtree_;  // the weight of a node's subtree
   std::vector<Offset> open_;     // the weight of the part of it that is not yet cut off
-  std::vector<Index> cluster_of_;
+  Array<Index> cluster_of_;
   Offset limit_ = 0;
   Index clusters_ = 0;
 };
@@ -110,7 +110,7 @@ class Cutter {
 
 Clustering find_clusters(const Supernodes& supernodes, const Granularity& granularity) {
   Cutter cutter(supernodes, granularity);
-  const std::vector<Index> cluster_of = cutter.cut();
+  const Array<Index> cluster_of = cutter.cut();
 
   std::vector<Index> parents(cutter.clusters(), kNone);
   std::vector<double> costs(cutter.clusters());

@@ -44,9 +44,7 @@ class FrontPlanner {
         contributors_(contributors_of(structure)),
         rows_(structure, layout.lanes),
         updates_(structure.supernodes.size()),
-        strips_(structure.supernodes.size(), 1) {
-    layout.runs.reserve(structure.rows.items.size() / 2);
-  }
+        strips_(structure.supernodes.size(), 1) {}
 
   void add_cluster(Index index, Offset pool_place) {
     const Cluster& cluster = structure_.clusters[index];
@@ -237,6 +235,9 @@ Array<Index> plan_fronts(const Structure& structure, const FactorProgram& progra
   FrontPlanner planner(structure, layout);
   for (Index cluster = 0; cluster < count_of(structure.clusters); ++cluster)
     planner.add_cluster(cluster, program.pool_places[cluster]);
+  // On huge pages, spare capacity is resident.
+  layout.runs.shrink_to_fit();
+  layout.pieces.items.shrink_to_fit();
   return std::move(planner.deferred_segments);
 }
 

@@ -11,7 +11,7 @@ namespace {
 // The rows that a cluster touches and does not own are those of its roots.
 Lists<Index> boundaries_of(const Structure& structure) {
   Lists<Index> boundaries;
-  std::vector<Index> last_seen_in(structure.pivots.items.size(), kNone);
+  Array<Index> last_seen_in(structure.pivots.items.size(), kNone);
   for (const Cluster& cluster : structure.clusters) {
     const Range nodes = cluster.nodes();
     for (Index node = nodes.begin; node < nodes.end; ++node) {
@@ -55,7 +55,7 @@ SolveMaps build_solve_maps(const Structure& structure, const EliminationTree& tr
   maps.boundary_in_parent = boundaries;
   maps.rows.reserve(structure.rows.items.size() + kMostLanes * structure.clusters.size());
 
-  std::vector<Index> place_of_row(tree.size());
+  Array<Index> place_of_row(tree.size());
   for (Index index = 0; index < count_of(structure.clusters); ++index) {
     const Cluster& cluster = structure.clusters[index];
     // Tiles take their rows as whole vectors, and a small front's last vector may overhang.

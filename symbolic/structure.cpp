@@ -15,7 +15,7 @@ constexpr Offset kDeferredRatio = 2;
 // Nodes of one level are independent, so the processor overlaps them; nodes of one shape take
 // the same branches.
 Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& clustering) {
-  std::vector<Index> inner_parents = supernodes.parents;
+  Array<Index> inner_parents(supernodes.parents.begin(), supernodes.parents.end());
   for (Index node = 0; node < supernodes.size(); ++node)
     if (Index& parent = inner_parents[node];
         parent != kNone &&

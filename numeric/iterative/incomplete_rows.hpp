@@ -34,19 +34,22 @@ struct TriangleRows {
 };
 
 /// Row j without its diagonal, times a dense vector that is zero before `least`. Separate sums keep
-/// the additions from waiting.
+/// the additions from waiting, and the entries that were found last enter last.
 template <class T>
-T row_times(TriangleRows<T> l, symbolic::Index j, const T* dense, symbolic::Index least) {
+inline T row_times(TriangleRows<T> l, symbolic::Index j, const T* dense, symbolic::Index least) {
   constexpr int kSums = 4;
-  T sums[kSums] = {};
-  const auto first = l.first(j);
-  auto end = l.last(j);
-  for (; end - first >= kSums; end -= kSums) {
-    if (l.columns[end - 1] < least) return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    for (int k = 1; k <= kSums; ++k) sums[k - 1] += l.values[end - k] * dense[l.columns[end - k]];
+  auto jk = l.first(j);
+  const auto last = l.last(j);
+  T sum = 0;
+  if (last - jk > kSums) {
+    while (last - jk > kSums && l.columns[jk + kSums - 1] < least) jk += kSums;
+    T sums[kSums] = {};
+    for (; last - jk > kSums; jk += kSums)
+      for (int k = 0; k < kSums; ++k) sums[k] += l.values[jk + k] * dense[l.columns[jk + k]];
+    sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
   }
-  for (; end > first; --end) sums[0] += l.values[end - 1] * dense[l.columns[end - 1]];
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  for (; jk < last; ++jk) sum += l.values[jk] * dense[l.columns[jk]];
+  return sum;
 }
 
 /// IC(0): u_ji = a_ij - sum of l_jk u_ki, and l_ij = u_ji / u_jj. U is stored transposed, on L's

@@ -240,9 +240,9 @@ class QuotientGraph {
   Index clock_ = 0;
 
   // Scratch for one pivot.
-  std::vector<Index> members_;
-  std::vector<Index> slots_;
-  std::vector<Fingerprint> fingerprints_;
+  Array<Index> members_;
+  Array<Index> slots_;
+  Array<Fingerprint> fingerprints_;
   std::vector<std::pair<Index, Index>> twins_;
   Array<Offset> marks_;
   Offset mark_ = 0;
