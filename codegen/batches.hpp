@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <vector>
 
 #include "symbolic/lists.hpp"
 
@@ -13,7 +12,7 @@ namespace symplan::codegen {
 /// The processor overlaps those of one level, and those of one shape share a loop. Only neighbours
 /// change places, so that a large problem keeps its locality.
 template <class Key>
-void sort_into_batches(std::vector<symbolic::Index>& items, Key key) {
+void sort_into_batches(symbolic::Array<symbolic::Index>& items, Key key) {
   constexpr std::ptrdiff_t kWindow = 2048;
   for (auto first = items.begin(); first != items.end();) {
     const auto last = first + std::min(kWindow, items.end() - first);

@@ -19,8 +19,8 @@ Lists<Index> rows_below(const symbolic::Graph& graph, const EliminationTree& tre
 
 // A chain of columns with nested patterns may go in any order, at no cost in fill. Sorting it by
 // the first column that touches each brings the rows of a descendant together, into few tiles.
-std::vector<Index> with_chains_sorted(const EliminationTree& tree, const Lists<Index>& rows) {
-  std::vector<Index> top = symbolic::identity_permutation(tree.size()), lengths(tree.size());
+Array<Index> with_chains_sorted(const EliminationTree& tree, const Lists<Index>& rows) {
+  Array<Index> top = symbolic::identity_permutation(tree.size()), lengths(tree.size());
   std::vector<bool> is_continued(tree.size());
   for (Index column = tree.size() - 1; column >= 0; --column) {
     const Index parent = tree.parents[column];
@@ -32,13 +32,13 @@ std::vector<Index> with_chains_sorted(const EliminationTree& tree, const Lists<I
     ++lengths[top[column]];
   }
 
-  std::vector<Index> first_touch = top;
+  Array<Index> first_touch = top;
   for (Index column = 0; column < tree.size(); ++column)
     for (const Index row : rows[column])
       if (top[row] != top[column] && lengths[top[row]] > kSide)
         first_touch[row] = std::min(first_touch[row], column);
 
-  std::vector<Index> order = symbolic::identity_permutation(tree.size());
+  Array<Index> order = symbolic::identity_permutation(tree.size());
   std::ranges::sort(order, {}, [&](Index j) { return std::tuple(top[j], first_touch[j], j); });
   return symbolic::gathered(tree.permutation, order);
 }
@@ -62,8 +62,8 @@ FactorPattern::FactorPattern(const symbolic::Analysis& analysis)
 FactorLayout::FactorLayout(const FactorPattern& pattern, int longest_tape_column) {
   assign_slots(pattern.tree, longest_tape_column);
 
-  const std::vector<Index> column_of = symbolic::inverse_of(pattern.tree.permutation);
-  const std::vector<Index> slot_of_column = symbolic::gathered(slot_of, pattern.tree.permutation);
+  const Array<Index> column_of = symbolic::inverse_of(pattern.tree.permutation);
+  const Array<Index> slot_of_column = symbolic::gathered(slot_of, pattern.tree.permutation);
   const Index tape_size = std::accumulate(batches.sizes.begin(), batches.sizes.end(), 0);
   Lists<Index> grouped;
   for (Index slot = 0; slot < slots(); ++slot) {
@@ -83,9 +83,9 @@ void FactorLayout::assign_slots(const EliminationTree& tree, int longest_tape_co
   const symbolic::Supernodes supernodes =
       symbolic::find_supernodes(tree, {.longest_tape_column = longest_tape_column});
   const Lists<Index> columns = symbolic::members_of(supernodes.node_of_column, supernodes.size());
-  const std::vector<Index> levels = symbolic::levels_of(tree.parents);
+  const Array<Index> levels = symbolic::levels_of(tree.parents);
 
-  std::vector<Index> on_tape;
+  Array<Index> on_tape;
   for (Index node = 0; node < supernodes.size(); ++node)
     if (supernodes.nodes[node].on_tape) on_tape.push_back(columns[node].front());
   sort_into_batches(on_tape, [&](Index j) { return std::pair(levels[j], tree.counts[j]); });
@@ -112,7 +112,7 @@ void FactorLayout::assign_slots(const EliminationTree& tree, int longest_tape_co
 }
 
 void FactorLayout::find_tiles(const Lists<Index>& rows_by_slot) {
-  std::vector<Index> last_met_in(rows_by_slot.size() / kSide, kNone);
+  Array<Index> last_met_in(rows_by_slot.size() / kSide, kNone);
   for (Index group = 0; group < count_of(last_met_in); ++group) {
     const auto meet = [&](Index below) {
       if (std::exchange(last_met_in[below], group) != group) tiles.items.push_back(below);

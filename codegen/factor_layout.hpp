@@ -34,8 +34,8 @@ inline constexpr int kWidestUpdate = 16;
 struct FactorLayout {
   FactorLayout(const FactorPattern& pattern, int longest_tape_column);
 
-  std::vector<Index> unknowns;  // of each slot; kNone for padding
-  std::vector<Index> slot_of;   // each unknown
+  Array<Index> unknowns;  // of each slot; kNone for padding
+  Array<Index> slot_of;   // each unknown
 
   Lists<Index> tape;       // the slots below each diagonal, ascending
   Batches<Index> batches;  // of the tape; a shape is a length

@@ -48,7 +48,7 @@ void add_layout(Source& source, const FactorLayout& layout) {
       fill(kParts, {layout.tape.size(), layout.slots(), layout.groups(), layout.first_grouped,
                     layout.pivots(), layout.first_tile(), layout.scaled(), layout.first_tape_cell(),
                     layout.latest_tiles(), layout.spare()}));
-  std::vector<Index> unknowns = layout.unknowns;
+  Array<Index> unknowns = layout.unknowns;
   for (Index slot = 1; slot < layout.slots(); ++slot)
     if (unknowns[slot] == kNone) unknowns[slot] = unknowns[slot - 1];
   source.add_table("unknowns", "The unknown in each slot. Padding repeats the one before it.",

@@ -11,6 +11,7 @@
 
 namespace symplan::codegen {
 
+using symbolic::Array;
 using symbolic::count_of;
 using symbolic::Index;
 using symbolic::kNone;

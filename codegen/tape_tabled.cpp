@@ -73,7 +73,7 @@ std::string add_load(Source& source, const FactorLayout& layout, const std::vect
   std::string calls =
       "  demo_clear(w + DEMO_PIVOTS, DEMO_SPARE + 1 - DEMO_PIVOTS);\n  demo_load(values, w);\n";
 
-  std::vector<Index> padding;
+  Array<Index> padding;
   for (Index slot = 0; slot < layout.slots(); ++slot)
     if (layout.unknowns[slot] == kNone) padding.push_back(slot);
   if (!padding.empty()) {

@@ -204,7 +204,7 @@ void add_tables(Source& source, const FactorLayout& layout) {
   for (Index& row : rows) row *= kSide;
   source.add_table("tile_rows", "The first row of each tile, counted from DEMO_GROUPED.", rows);
 
-  std::vector<Index> firsts, lasts, heights;
+  Array<Index> firsts, lasts, heights;
   for (const TileUpdate update : layout.updates.items) {
     firsts.push_back(update.first);
     lasts.push_back(update.last);

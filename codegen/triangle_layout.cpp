@@ -37,7 +37,7 @@ void TriangleLayout::find_needs(const TriangularPlan& plan, std::span<const Inde
 
 void TriangleLayout::find_blocks() {
   std::vector<Block> found;
-  std::vector<Index> block_of(needs.size()), levels;
+  Array<Index> block_of(needs.size()), levels;
   for (Index step = 0; step < needs.size(); ++step) {
     const Index unknown = direction > 0 ? step : needs.size() - 1 - step;
     const auto own = needs[unknown];
@@ -55,14 +55,14 @@ void TriangleLayout::find_blocks() {
     }
     block_of[unknown] = count_of(found) - 1;
   }
-  std::vector<Index> order = symbolic::identity_permutation(count_of(found));
+  Array<Index> order = symbolic::identity_permutation(count_of(found));
   sort_into_batches(order,
                     [&](Index block) { return std::pair(levels[block], found[block].shape); });
   blocks = symbolic::gathered(found, order);
 }
 
 void TriangleLayout::assign_cells(const TriangularPlan& plan, std::span<const Index> x_rows) {
-  std::vector<Index> block_of(needs.size());
+  Array<Index> block_of(needs.size());
   unused = has_unit_diagonal ? 0 : plan.size();
   for (Index number = 0; number < count_of(blocks); ++number) {
     Block& block = blocks[number];
@@ -77,7 +77,7 @@ void TriangleLayout::assign_cells(const TriangularPlan& plan, std::span<const In
     if (place_of[row] == kNone) pivot_columns.push_back(row);
   ignored = unused + 1;
 
-  const std::vector<Index> pivot_of = symbolic::inverse_of(pivot_columns);
+  const Array<Index> pivot_of = symbolic::inverse_of(pivot_columns);
   const auto cell_of = [&](Index row, Index column) -> Offset {
     if (!symbolic::supplies_value(plan.triangle(), row, column)) return ignored;
     if (row == column) return has_unit_diagonal ? ignored : pivot_of[row];

@@ -31,13 +31,13 @@ struct TriangleLayout {
   };
 
   bool is_transposed, has_unit_diagonal;
-  int direction;                // 1 if the unknowns are found upwards, and else -1
-  std::vector<Index> place_of;  // each row, or kNone
-  Lists<Index> needs;           // of each unknown, in the order in which they are found
-  std::vector<Block> blocks;    // in the order in which they are solved
+  int direction;              // 1 if the unknowns are found upwards, and else -1
+  Array<Index> place_of;      // each row, or kNone
+  Lists<Index> needs;         // of each unknown, in the order in which they are found
+  std::vector<Block> blocks;  // in the order in which they are solved
 
   /// `work` begins with a pivot for each of these columns, also for those that x leaves out.
-  std::vector<Index> pivot_columns;
+  Array<Index> pivot_columns;
   /// Two cells at the end take the values that are only checked, and those that are ignored.
   Offset unused = 0, ignored = 0;
   std::vector<Offset> value_cells;

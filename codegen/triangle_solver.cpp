@@ -139,7 +139,7 @@ std::string solve_block(BlockShape shape, const TriangleLayout& layout) {
 std::string add_tabled_solve(Source& source, const TriangleLayout& layout,
                              const std::optional<SparseSides>& sparse) {
   Batches<BlockShape> batches;
-  std::vector<Index> indices;
+  Array<Index> indices;
   for (const TriangleLayout::Block& block : layout.blocks) {
     batches.append(block.shape);
     indices.push_back(block.first);
@@ -147,7 +147,7 @@ std::string add_tabled_solve(Source& source, const TriangleLayout& layout,
   }
 
   std::map<BlockShape, Index> loop_of;
-  std::vector<Index> loops, widths;
+  Array<Index> loops, widths;
   std::string cases;
   for (BlockShape shape : batches.shapes) {
     widths.push_back(shape.width);
@@ -196,7 +196,7 @@ extern const int demo_rows[];
 
 GeneratedCode triangle_solver(const TriangularPlan& plan, const std::optional<SparseSides>& sparse,
                               const CodegenOptions& options) {
-  const std::vector<Index> all_rows = symbolic::identity_permutation(sparse ? 0 : plan.size());
+  const Array<Index> all_rows = symbolic::identity_permutation(sparse ? 0 : plan.size());
   const TriangleLayout layout(plan, sparse ? sparse->x_rows : all_rows);
 
   Solver solver;

@@ -119,7 +119,7 @@ Index Factor<T>::judge_pivots(Index segment, T loss_limit) {
 template <class T>
 void Factor<T>::gather_losses() {
   losses_ = {};
-  const std::vector<symbolic::Cluster>& clusters = analysis_->structure.clusters;
+  const auto& clusters = analysis_->structure.clusters;
   for (std::size_t index = 0; index < clusters.size(); ++index) {
     const Index first = layout_.clusters[index].segments;
     T trace = 0;

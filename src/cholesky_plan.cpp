@@ -56,12 +56,12 @@ CholeskyPlan analyze_cholesky(const Pattern& pattern, Indices permutation,
   check_square_input(pattern, options);
   if (!options.last.empty())
     throw Error("a given permutation is used exactly, so `last` must be empty");
-  std::vector<std::int32_t> order = checked_permutation(permutation, pattern.rows());
+  const std::vector<std::int32_t> order = checked_permutation(permutation, pattern.rows());
   const symbolic::Graph graph = symbolic::graph_of(pattern, options.triangle);
-  return plan_of(
-      pattern, graph,
-      symbolic::ChosenOrdering{Ordering::given, symbolic::eliminate(graph, std::move(order))},
-      options);
+  return plan_of(pattern, graph,
+                 symbolic::ChosenOrdering{Ordering::given,
+                                          symbolic::eliminate(graph, {order.begin(), order.end()})},
+                 options);
 }
 
 CholeskyPlan analyze_cholesky(const Pattern& pattern, const CholeskyPlan& earlier,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <bit>
-#include <vector>
 
 #include "symbolic/layout.hpp"
 
@@ -27,7 +26,7 @@ class LocalRows {
  private:
   const Structure& structure_;
   int lanes_;
-  std::vector<Index> local_;
+  Array<Index> local_;
 };
 
 /// One column of L below its diagonal. Cells count from the start of its segment.

@@ -29,7 +29,7 @@ class Analysis {
   Ordering ordering;
   double fresh_flops;  // as in ChosenOrdering
   EliminationTree tree;
-  std::vector<Index> levels;
+  Array<Index> levels;
 
   Structure structure;
   FactorProgram factor_program;

@@ -99,8 +99,8 @@ class Cutter {
   const Supernodes& supernodes_;
   Lists<Index> children_;
   int tile_;
-  std::vector<Offset> subtree_;  // the weight of a node's subtree
-  std::vector<Offset> open_;     // the weight of the part of it that is not yet cut off
+  Array<Offset> subtree_;  // the weight of a node's subtree
+  Array<Offset> open_;     // the weight of the part of it that is not yet cut off
   Array<Index> cluster_of_;
   Offset limit_ = 0;
   Index clusters_ = 0;
@@ -112,8 +112,8 @@ Clustering find_clusters(const Supernodes& supernodes, const Granularity& granul
   Cutter cutter(supernodes, granularity);
   const Array<Index> cluster_of = cutter.cut();
 
-  std::vector<Index> parents(cutter.clusters(), kNone);
-  std::vector<double> costs(cutter.clusters());
+  Array<Index> parents(cutter.clusters(), kNone);
+  Array<double> costs(cutter.clusters());
   for (Index node = 0; node < supernodes.size(); ++node) {
     costs[cluster_of[node]] += supernodes.nodes[node].factor_cost();
     const Index parent = supernodes.parents[node];
@@ -128,7 +128,7 @@ Clustering find_clusters(const Supernodes& supernodes, const Granularity& granul
     std::stable_sort(first, first + children.length(cluster),
                      [&](Index a, Index b) { return costs[a] > costs[b]; });
   }
-  const std::vector<Index> order = postorder(children);
+  const Array<Index> order = postorder(children);
   return {gathered(inverse_of(order), cluster_of), renumbered_forest(parents, order)};
 }
 

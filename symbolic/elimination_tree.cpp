@@ -24,12 +24,12 @@ class OrderedGraph {
  private:
   const Graph& graph_;
   std::span<const Index> permutation_;
-  std::vector<Index> column_of_;
+  Array<Index> column_of_;
 };
 
 // Liu's algorithm: row i adopts the root of every earlier tree that it touches.
-std::vector<Index> find_parents(const OrderedGraph& graph) {
-  std::vector<Index> parents(graph.size(), kNone);
+Array<Index> find_parents(const OrderedGraph& graph) {
+  Array<Index> parents(graph.size(), kNone);
   Array<Index> shortcut(graph.size(), kNone);
   for (Index row = 0; row < graph.size(); ++row)
     graph.for_each_neighbour(row, [&](Index node) {
@@ -46,12 +46,12 @@ std::vector<Index> find_parents(const OrderedGraph& graph) {
 // Put +1 on each neighbour, and -1 on i's parent and where two neighbours that follow each other
 // in postorder meet: the sum over j's subtree is then 1 if j is in row i, and 0 if not.
 template <class WeightOf>
-std::vector<Index> count_columns(const OrderedGraph& graph, std::span<const Index> parents,
-                                 WeightOf weight_of) {
-  std::vector<Index> weights(graph.size());
+Array<Index> count_columns(const OrderedGraph& graph, std::span<const Index> parents,
+                           WeightOf weight_of) {
+  Array<Index> weights(graph.size());
   Array<Index> last_neighbour(graph.size(), kNone);
   // A finished node links to its parent, so the root above it is where it meets the present one.
-  std::vector<Index> link = identity_permutation(graph.size());
+  Array<Index> link = identity_permutation(graph.size());
   const auto unfinished_ancestor = [&](Index node) {
     while (link[node] != node) node = link[node] = link[link[node]];
     return node;
@@ -87,7 +87,7 @@ double EliminationTree::flops() const {
                          [](double sum, double count) { return sum + count * count; });
 }
 
-EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation,
+EliminationTree eliminate(const Graph& graph, Array<Index> permutation,
                           std::span<const Index> weights) {
   EliminationTree tree;
   tree.permutation = std::move(permutation);
@@ -127,16 +127,16 @@ EliminationTree postordered(const EliminationTree& tree, Index fixed) {
 void for_each_factor_column(const Graph& graph, const EliminationTree& tree,
                             const std::function<void(Index, std::span<const Index>)>& visit) {
   const OrderedGraph ordered(graph, tree.permutation);
-  std::vector<std::vector<Index>> inherited(tree.size());
+  Array<Array<Index>> inherited(tree.size());
   const auto inherit = [&](Index column, std::span<const Index> rows) {
-    std::vector<Index> united;
+    Array<Index> united;
     united.reserve(tree.counts[column]);
     std::set_union(rows.begin(), rows.end(), inherited[column].begin(), inherited[column].end(),
                    std::back_inserter(united));
     inherited[column] = std::move(united);
   };
 
-  std::vector<Index> own;
+  Array<Index> own;
   for (Index column = 0; column < tree.size(); ++column) {
     own.assign(1, column);
     ordered.for_each_neighbour(column, [&](Index row) {
@@ -144,7 +144,7 @@ void for_each_factor_column(const Graph& graph, const EliminationTree& tree,
     });
     std::sort(own.begin(), own.end());
     inherit(column, own);
-    const std::vector<Index> rows = std::move(inherited[column]);
+    const Array<Index> rows = std::move(inherited[column]);
     visit(column, rows);
     if (rows.size() > 1) inherit(rows[1], std::span(rows).subspan(1));
   }

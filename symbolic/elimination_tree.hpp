@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "symbolic/graph.hpp"
 
@@ -11,9 +10,9 @@ namespace symplan::symbolic {
 
 /// Column k of L eliminates vertex permutation[k].
 struct EliminationTree {
-  std::vector<Index> permutation;
-  std::vector<Index> parents;  // the first row below the diagonal of each column
-  std::vector<Index> counts;   // the entries of each column, diagonal included
+  Array<Index> permutation;
+  Array<Index> parents;  // the first row below the diagonal of each column
+  Array<Index> counts;   // the entries of each column, diagonal included
 
   Index size() const { return count_of(permutation); }
   void resize(Index size) {
@@ -25,7 +24,7 @@ struct EliminationTree {
 
 /// Takes time almost linear in the graph's size, whatever the fill. With weights, vertex v stands
 /// for weights[v] indistinguishable unknowns, and a count is that of its first column.
-EliminationTree eliminate(const Graph& graph, std::vector<Index> permutation,
+EliminationTree eliminate(const Graph& graph, Array<Index> permutation,
                           std::span<const Index> weights = {});
 
 /// An ordering with the same fill, in which every subtree is contiguous. The last `fixed` columns

@@ -29,15 +29,15 @@ Array<Index> postorder_places(std::span<const Index> parents) {
   return places;
 }
 
-std::vector<Index> postorder(std::span<const Index> parents) {
+Array<Index> postorder(std::span<const Index> parents) {
   return inverse_of(postorder_places(parents));
 }
 
 // A postorder, read backwards, is a preorder that takes siblings last to first.
-std::vector<Index> postorder(const Lists<Index>& children) {
+Array<Index> postorder(const Lists<Index>& children) {
   const Index nodes = children.size() - 1;
-  std::vector<Index> order(nodes);
-  std::vector<Index> waiting(children[nodes].begin(), children[nodes].end());
+  Array<Index> order(nodes);
+  Array<Index> waiting(children[nodes].begin(), children[nodes].end());
   for (Index k = nodes - 1; k >= 0; --k) {
     order[k] = waiting.back();
     waiting.pop_back();
@@ -46,17 +46,17 @@ std::vector<Index> postorder(const Lists<Index>& children) {
   return order;
 }
 
-std::vector<Index> levels_of(std::span<const Index> parents) {
-  std::vector<Index> levels(parents.size());
+Array<Index> levels_of(std::span<const Index> parents) {
+  Array<Index> levels(parents.size());
   for (Index node = 0; node < count_of(parents); ++node)
     if (const Index parent = parents[node]; parent != kNone)
       levels[parent] = std::max(levels[parent], levels[node] + 1);
   return levels;
 }
 
-std::vector<Index> renumbered_forest(std::span<const Index> parents, std::span<const Index> order) {
-  const std::vector<Index> name = inverse_of(order);
-  std::vector<Index> renumbered(order.size());
+Array<Index> renumbered_forest(std::span<const Index> parents, std::span<const Index> order) {
+  const Array<Index> name = inverse_of(order);
+  Array<Index> renumbered(order.size());
   for (Index k = 0; k < count_of(order); ++k)
     renumbered[k] = parents[order[k]] == kNone ? kNone : name[parents[order[k]]];
   return renumbered;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "symbolic/lists.hpp"
 
@@ -13,23 +12,23 @@ Lists<Index> children_of(std::span<const Index> parents);
 
 /// The nodes in an order that makes every subtree contiguous and ends it with its root.
 /// Siblings keep their order.
-std::vector<Index> postorder(std::span<const Index> parents);
+Array<Index> postorder(std::span<const Index> parents);
 
 /// The inverse of that order.
 Array<Index> postorder_places(std::span<const Index> parents);
 
 /// A postorder with siblings in the order of `children`, which has the form of children_of().
-std::vector<Index> postorder(const Lists<Index>& children);
+Array<Index> postorder(const Lists<Index>& children);
 
 /// Each node's height: 0 for a leaf, else one more than its highest child's.
-std::vector<Index> levels_of(std::span<const Index> parents);
+Array<Index> levels_of(std::span<const Index> parents);
 
 /// The same forest, with node order[k] renamed k.
-std::vector<Index> renumbered_forest(std::span<const Index> parents, std::span<const Index> order);
+Array<Index> renumbered_forest(std::span<const Index> parents, std::span<const Index> order);
 
 /// Each node's weight plus those of all its descendants.
 template <class Weight>
-std::vector<Weight> subtree_sums(std::span<const Index> parents, std::vector<Weight> weights) {
+Array<Weight> subtree_sums(std::span<const Index> parents, Array<Weight> weights) {
   for (Index node = 0; node < count_of(parents); ++node)
     if (parents[node] != kNone) weights[parents[node]] += weights[node];
   return weights;

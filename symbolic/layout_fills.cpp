@@ -75,9 +75,9 @@ class FillPlanner {
 
  private:
   struct OpenFill {
-    Index start = 0;                              // in the segment
-    std::vector<std::pair<Index, Local>> inputs;  // but the first fill's go straight to the layout
-    std::vector<Spill> spills;
+    Index start = 0;                        // in the segment
+    Array<std::pair<Index, Local>> inputs;  // but the first fill's go straight to the layout
+    Array<Spill> spills;
   };
 
   // The cell in which a cluster sums its products for one entry of another's column.
@@ -197,10 +197,10 @@ class FillPlanner {
   LocalRows rows_;
   Index cluster_ = 0;
   Offset next_input_ = 0;
-  std::vector<OpenFill> open_;
+  Array<OpenFill> open_;
   Array<Spilled> spilled_;  // by row
-  std::vector<Index> segment_sizes_;
-  std::vector<Index> segment_of_fill_;
+  Array<Index> segment_sizes_;
+  Array<Index> segment_of_fill_;
 };
 
 }  // namespace

@@ -49,8 +49,8 @@ class FrontPlanner {
   void add_cluster(Index index, Offset pool_place) {
     const Cluster& cluster = structure_.clusters[index];
     const Range nodes = cluster.fronts;
-    std::vector<Front> fronts;  // in storage order
-    std::vector<Index> parents;
+    Array<Front> fronts;  // in storage order
+    Array<Index> parents;
     Index first_pivot = cluster.tape.size();
     const Segment& segment = layout_.segments[layout_.clusters[index].segments];
     Index panel = segment.panels.begin;
@@ -68,7 +68,7 @@ class FrontPlanner {
       parents.push_back(nodes.contains(parent) ? parent - nodes.begin : kNone);
     }
 
-    const std::vector<Index> order = postorder(parents);
+    const Array<Index> order = postorder(parents);
     place_on_stacks(nodes.begin, parents, order);
     structure_.for_each_front_handed_up(cluster, [&](Index node) {
       updates_[node] = update_at(pool_place, node, Home::pool);
@@ -121,11 +121,11 @@ class FrontPlanner {
     const auto is_stacked = [&](Index front) {
       return parents[front] != kNone && !structure_.is_deferred[first_node + front];
     };
-    std::vector<int> stack_of(parents.size());
+    Array<int> stack_of(parents.size());
     for (Index front = count_of(parents) - 1; front >= 0; --front)
       if (parents[front] != kNone) stack_of[front] = 1 - stack_of[parents[front]];
 
-    std::vector<Offset> starts(parents.size()), children_cells(parents.size());
+    Array<Offset> starts(parents.size()), children_cells(parents.size());
     std::array<Offset, 2> tops{}, peaks{};
     for (const Index front : order) {
       const int stack = stack_of[front];
@@ -172,7 +172,7 @@ class FrontPlanner {
   // Cuts a child's runs wherever they pass from one of the parent's blocks to the next.
   template <class BlockOf>
   static void cut_runs(std::span<const Run> runs, BlockOf block_of,
-                       std::vector<std::pair<Index, Range>>& parts) {
+                       Array<std::pair<Index, Range>>& parts) {
     parts.clear();
     for (Index run = 0; run < count_of(runs); ++run) {
       const Index block = block_of(runs[run].sliver);
@@ -212,7 +212,7 @@ class FrontPlanner {
             add(tiling.tile(i, j), columns, rows);
       }
     }
-    for (std::vector<Piece>& list : lists_) {
+    for (Array<Piece>& list : lists_) {
       layout_.pieces.push_list(list);
       list.clear();
     }
@@ -224,9 +224,9 @@ class FrontPlanner {
   LocalRows rows_;
   Array<UpdatePlace> updates_;  // by node
   Array<Index> strips_;         // by node: the parts in which its update matrix is added
-  std::vector<Run> new_runs_;
-  std::vector<std::pair<Index, Range>> parts_;
-  std::vector<std::vector<Piece>> lists_;
+  Array<Run> new_runs_;
+  Array<std::pair<Index, Range>> parts_;
+  Array<Array<Piece>> lists_;
 };
 
 }  // namespace

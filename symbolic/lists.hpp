@@ -122,14 +122,14 @@ inline Lists<Index> members_of(std::span<const Index> group_of, Index groups) {
   });
 }
 
-inline std::vector<Index> identity_permutation(Index size) {
-  std::vector<Index> identity(size);
+inline Array<Index> identity_permutation(Index size) {
+  Array<Index> identity(size);
   std::iota(identity.begin(), identity.end(), 0);
   return identity;
 }
 
-inline std::vector<Index> inverse_of(std::span<const Index> permutation) {
-  std::vector<Index> inverse(permutation.size());
+inline Array<Index> inverse_of(std::span<const Index> permutation) {
+  Array<Index> inverse(permutation.size());
   for (Index k = 0; k < count_of(permutation); ++k) inverse[permutation[k]] = k;
   return inverse;
 }

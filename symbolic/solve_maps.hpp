@@ -25,20 +25,20 @@ struct Area {
 };
 
 struct SolveMaps {
-  std::vector<Area> areas;
+  Array<Area> areas;
   Index places = 0;  // in all areas together
 
   /// The caller's number for each pivot, in the order of Structure::pivots.
-  std::vector<Index> unknowns;
+  Array<Index> unknowns;
   /// The place of each of the caller's unknowns.
-  std::vector<Index> place_of_unknown;
+  Array<Index> place_of_unknown;
   /// For each cluster, where its boundary's rows are in its parent's area.
   Lists<Index> boundary_in_parent;
 
   /// For clusters that are not tiled: the rows of each node, as places in the area. Valid places
   /// follow a cluster's last front, to go with the zeros that pad it.
   Array<Local> rows;
-  std::vector<FrontShape> shapes;
+  Array<FrontShape> shapes;
 };
 
 SolveMaps build_solve_maps(const Structure& structure, const EliminationTree& tree);

@@ -15,14 +15,14 @@ constexpr Offset kDeferredRatio = 2;
 // Nodes of one level are independent, so the processor overlaps them; nodes of one shape take
 // the same branches.
 Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& clustering) {
-  Array<Index> inner_parents(supernodes.parents.begin(), supernodes.parents.end());
+  Array<Index> inner_parents = supernodes.parents;
   for (Index node = 0; node < supernodes.size(); ++node)
     if (Index& parent = inner_parents[node];
         parent != kNone &&
         (clustering.cluster_of_node[parent] != clustering.cluster_of_node[node] ||
          supernodes.nodes[parent].on_tape != supernodes.nodes[node].on_tape))
       parent = kNone;
-  const std::vector<Index> levels = levels_of(inner_parents);
+  const Array<Index> levels = levels_of(inner_parents);
 
   // Tape columns are many, and are counted into order. The fronts follow them all.
   const auto sorted_by = [](std::span<const Index> nodes, Index keys, auto key_of) {
@@ -49,8 +49,8 @@ Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& cl
 }
 
 void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {
-  const std::vector<Supernode>& shapes = structure.supernodes.nodes;
-  std::vector<TapeBatch>& batches = structure.batches;
+  const Array<Supernode>& shapes = structure.supernodes.nodes;
+  Array<TapeBatch>& batches = structure.batches;
   Cluster& cluster = structure.clusters.emplace_back();
   cluster.parent = parent;
   cluster.pivots = {static_cast<Index>(structure.pivots.starts[nodes.begin]),
@@ -74,7 +74,7 @@ void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {
 
 std::vector<bool> deferred_fronts(const Structure& structure) {
   const Supernodes& supernodes = structure.supernodes;
-  std::vector<Offset> cells(supernodes.size());
+  Array<Offset> cells(supernodes.size());
   for (Index node = 0; node < supernodes.size(); ++node)
     if (const Supernode front = supernodes.nodes[node]; !front.on_tape)
       cells[node] = Offset{front.pivots} * front.rows;

@@ -33,8 +33,8 @@ struct Structure {
   Supernodes supernodes;
   Lists<Index> pivots;  // of each node, ascending
   Lists<Index> rows;    // of each node, ascending
-  std::vector<TapeBatch> batches;
-  std::vector<Cluster> clusters;  // in postorder
+  Array<TapeBatch> batches;
+  Array<Cluster> clusters;  // in postorder
   Lists<Index> cluster_children;
 
   /// A deferred front stores no update matrix: its ancestors compute their shares from its panel,

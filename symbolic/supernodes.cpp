@@ -33,7 +33,7 @@ class Merger {
   // Bottom up, each front is offered its children, the tallest first: they bring the least fill.
   void merge_where_cheaper() {
     const Array<char> in_chain = merged_;
-    std::vector<Offset> offered;  // a heap, by rows and then by column
+    Array<Offset> offered;  // a heap, by rows and then by column
     // Offers the children of a column, and of the chain that was merged into it.
     const auto offer_children = [&](Index top) {
       for (Index column = top, next_in_chain = kNone; column != kNone; column = next_in_chain) {
@@ -65,7 +65,7 @@ class Merger {
 
   Supernodes result() const {
     Supernodes result;
-    std::vector<Index>& node_of = result.node_of_column;
+    Array<Index>& node_of = result.node_of_column;
     node_of.resize(tree_.size());
     Index node = static_cast<Index>(std::count(merged_.begin(), merged_.end(), 0));
     result.nodes.resize(node);

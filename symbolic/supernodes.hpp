@@ -1,8 +1,6 @@
 // Groups the columns of L into the nodes that the executor works on.
 #pragma once
 
-#include <vector>
-
 #include "symbolic/cost_model.hpp"
 #include "symbolic/elimination_tree.hpp"
 
@@ -25,9 +23,9 @@ struct Supernode {
 };
 
 struct Supernodes {
-  std::vector<Supernode> nodes;
-  std::vector<Index> parents;
-  std::vector<Index> node_of_column;
+  Array<Supernode> nodes;
+  Array<Index> parents;
+  Array<Index> node_of_column;
 
   Index size() const { return count_of(nodes); }
   /// The predicted time of a factorization and a solve.

@@ -14,7 +14,7 @@ using namespace symplan::symbolic;
 
 // The libraries' times leave out the elimination tree and the column counts. Ours include them.
 void measure_library(const Trial& trial, const Graph& graph, const std::string& name) {
-  std::vector<Index> order;
+  Array<Index> order;
   const auto run = [&] { order = name == "AMD" ? amd_ordering(graph) : metis_ordering(graph); };
   trial.report(name, "seconds", fastest(trial.effort("seconds", 1), run));
   trial.report(name, "flops", eliminate(graph, std::move(order)).flops());

@@ -5,7 +5,7 @@ namespace {
 
 Structure one_front(Index size, const Tiling& tiling) {
   Structure structure;
-  structure.supernodes = {{{size, 0, false}}, {kNone}, std::vector<Index>(size, 0)};
+  structure.supernodes = {{{size, 0, false}}, {kNone}, Array<Index>(size, 0)};
   structure.pivots.push_list(identity_permutation(size));
   structure.rows.close_list();
   structure.cluster_children.close_list();

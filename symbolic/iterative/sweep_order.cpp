@@ -22,11 +22,10 @@ BoostGraph boost_graph_of(const Graph& graph) {
   return {boost::edges_are_sorted, edges.begin(), edges.end(), static_cast<Vertex>(graph.size())};
 }
 
-std::vector<Index> multicolour_order(const BoostGraph& graph) {
-  std::vector<Index> colours(num_vertices(graph));
+Array<Index> multicolour_order(const BoostGraph& graph) {
+  Array<Index> colours(num_vertices(graph));
   const Index count = boost::sequential_vertex_coloring(graph, colours.data());
-  const Array<Index> order = members_of(colours, count).items;
-  return {order.begin(), order.end()};
+  return members_of(colours, count).items;
 }
 
 struct LastFinder : boost::default_bfs_visitor {
@@ -41,7 +40,7 @@ Vertex farthest_from(Vertex start, const BoostGraph& graph, Marks& marks) {
   return last;
 }
 
-std::vector<Index> reverse_cuthill_mckee_order(const BoostGraph& graph) {
+Array<Index> reverse_cuthill_mckee_order(const BoostGraph& graph) {
   const Vertex size = num_vertices(graph);
   // Boost's own search for starts takes time n for each component. Two sweeps find a remote one.
   Marks first_sweep(size, boost::white_color), marks(size, boost::white_color);
@@ -50,7 +49,7 @@ std::vector<Index> reverse_cuthill_mckee_order(const BoostGraph& graph) {
     if (first_sweep[vertex] == boost::white_color)
       starts.push_back(farthest_from(farthest_from(vertex, graph, first_sweep), graph, marks));
 
-  std::vector<Index> order(size);
+  Array<Index> order(size);
   boost::cuthill_mckee_ordering(graph, starts, order.rbegin(), marks.data(),
                                 boost::make_out_degree_map(graph));
   return order;
@@ -58,7 +57,7 @@ std::vector<Index> reverse_cuthill_mckee_order(const BoostGraph& graph) {
 
 }  // namespace
 
-std::vector<Index> sweep_order(const Pattern& pattern, Triangle triangle, SweepOrdering ordering) {
+Array<Index> sweep_order(const Pattern& pattern, Triangle triangle, SweepOrdering ordering) {
   if (ordering == SweepOrdering::none || pattern.rows() == 0) return {};
   const BoostGraph graph = boost_graph_of(graph_of(pattern, triangle));
   return ordering == SweepOrdering::multicolour ? multicolour_order(graph)

@@ -1,8 +1,6 @@
 // Orderings for incomplete factors. They change the levels and the locality, but never the fill.
 #pragma once
 
-#include <vector>
-
 #include <symplan/preconditioners.hpp>
 
 #include "symbolic/lists.hpp"
@@ -10,6 +8,6 @@
 namespace symplan::symbolic {
 
 /// The unknowns in their new order; empty for SweepOrdering::none.
-std::vector<Index> sweep_order(const Pattern& pattern, Triangle triangle, SweepOrdering ordering);
+Array<Index> sweep_order(const Pattern& pattern, Triangle triangle, SweepOrdering ordering);
 
 }  // namespace symplan::symbolic

@@ -28,8 +28,7 @@ Sweeps::Sweep plan_sweep(const SortedRows& rows, Side side) {
 
 }  // namespace
 
-Sweeps plan_sweeps(const MatrixRows& matrix, std::vector<Index> order, bool is_symmetric,
-                   int threads) {
+Sweeps plan_sweeps(const MatrixRows& matrix, Array<Index> order, bool is_symmetric, int threads) {
   Sweeps plan{};
   plan.is_symmetric = is_symmetric;
   plan.number = inverse_of(order);

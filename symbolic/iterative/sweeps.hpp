@@ -1,8 +1,6 @@
 // The plan of a preconditioner M = L U whose factors have the pattern of A.
 #pragma once
 
-#include <vector>
-
 #include "symbolic/iterative/matrix_rows.hpp"
 #include "symbolic/row_schedule.hpp"
 #include "symbolic/triangular/substitution.hpp"
@@ -18,14 +16,13 @@ struct Sweeps {
 
   /// If so, U is stored transposed, and `upper` is `lower`.
   bool is_symmetric;
-  std::vector<Index> order, number;  // inverse to each other; empty for the caller's order
+  Array<Index> order, number;  // inverse to each other; empty for the caller's order
   SortedRows lower, upper;
   /// Each row waits for the rows that its columns in L name.
   RowSchedule elimination;
   Sweep forward, backward;
 };
 
-Sweeps plan_sweeps(const MatrixRows& matrix, std::vector<Index> order, bool is_symmetric,
-                   int threads);
+Sweeps plan_sweeps(const MatrixRows& matrix, Array<Index> order, bool is_symmetric, int threads);
 
 }  // namespace symplan::symbolic

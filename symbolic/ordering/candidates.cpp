@@ -33,7 +33,7 @@ EliminationTree Candidates::quick_dissection() const {
 
 Dissection Candidates::dissect(const DissectionEffort& effort) const {
   if (lateness_.empty()) return {{graph(), shrunk_.weights()}, effort, threads_};
-  std::vector<Index> early = identity_permutation(graph().size());
+  Array<Index> early = identity_permutation(graph().size());
   std::erase_if(early, [&](Index vertex) { return is_late(vertex); });
   return {induced_subgraph(graph(), shrunk_.weights(), early), effort, threads_};
 }

@@ -45,8 +45,7 @@ double rough_cost(const EliminationTree& tree) {
 }
 
 // Moves the last unknowns to the end, in their stated order.
-EliminationTree ending_with(std::span<const Index> last, const Graph& graph,
-                            std::vector<Index> order) {
+EliminationTree ending_with(std::span<const Index> last, const Graph& graph, Array<Index> order) {
   if (!last.empty()) {
     std::vector<bool> is_last(graph.size());
     for (const Index unknown : last) is_last[unknown] = true;
@@ -71,7 +70,7 @@ bool is_ours(Ordering method) {
 ChosenOrdering from_library(const Graph& graph, Ordering method, const AnalysisOptions& options) {
   if (method == Ordering::natural)
     return {method, ending_with(options.last, graph, identity_permutation(graph.size()))};
-  std::vector<Index> order = method == Ordering::amd ? amd_ordering(graph) : metis_ordering(graph);
+  Array<Index> order = method == Ordering::amd ? amd_ordering(graph) : metis_ordering(graph);
   return {method,
           postordered(ending_with(options.last, graph, std::move(order)), count_of(options.last))};
 }

@@ -10,10 +10,10 @@ constexpr Index kCoarsest = 60;
 // A round that leaves more than this share of the vertices is the last.
 constexpr double kStalled = 0.9;
 
-std::vector<Index> visiting_order(Index size, Random* random) {
+Array<Index> visiting_order(Index size, Random* random) {
   // Shuffled only within windows, which keeps the graph's locality.
   constexpr Index kWindow = 4096;
-  std::vector<Index> order = identity_permutation(size);
+  Array<Index> order = identity_permutation(size);
   if (random != nullptr)
     for (Index k = 0; k < size; ++k)
       std::swap(order[k], order[k - (*random)() % (k % kWindow + 1)]);
@@ -80,9 +80,9 @@ Level paired(const WeightedGraph& graph, Array<Index>& edge_weights,
 
 }  // namespace
 
-std::vector<Level> coarsened(const WeightedGraph& graph, Random* random) {
+Array<Level> coarsened(const WeightedGraph& graph, Random* random) {
   const Index heaviest = std::max<Index>(2, 3 * (graph.total_weight() / kCoarsest) / 2);
-  std::vector<Level> levels;
+  Array<Level> levels;
   Array<Index> edge_weights;
   for (Index before = kMaxIndex;;) {
     const WeightedGraph& fine = levels.empty() ? graph : levels.back().graph;
@@ -94,9 +94,9 @@ std::vector<Level> coarsened(const WeightedGraph& graph, Random* random) {
 
 // A coarse vertex stays if any of its members does. It keeps all its edges, so that a cut of the
 // coarse graph is still a cut of the fine one.
-std::vector<Level> restricted(std::span<const Level> levels, const WeightedGraph& subgraph,
-                              std::span<const Index> vertices) {
-  std::vector<Level> result;
+Array<Level> restricted(std::span<const Level> levels, const WeightedGraph& subgraph,
+                        std::span<const Index> vertices) {
+  Array<Level> result;
   Array<Index> fine(vertices.begin(), vertices.end());
   for (const Level& whole : levels) {
     if (count_of(fine) <= kCoarsest) break;

@@ -3,7 +3,6 @@
 
 #include <random>
 #include <span>
-#include <vector>
 
 #include "symbolic/ordering/weighted_graph.hpp"
 
@@ -19,11 +18,11 @@ struct Level {
 
 /// Joins vertices in pairs, again and again. Without a generator it takes them in their own
 /// order, which is quicker.
-std::vector<Level> coarsened(const WeightedGraph& graph, Random* random);
+Array<Level> coarsened(const WeightedGraph& graph, Random* random);
 
 /// The levels of `subgraph`, which has these vertices of the graph that `levels` were made from.
 /// That is far quicker than coarsening again.
-std::vector<Level> restricted(std::span<const Level> levels, const WeightedGraph& subgraph,
-                              std::span<const Index> vertices);
+Array<Level> restricted(std::span<const Level> levels, const WeightedGraph& subgraph,
+                        std::span<const Index> vertices);
 
 }  // namespace symplan::symbolic

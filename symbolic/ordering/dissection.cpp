@@ -25,10 +25,10 @@ enum Method { kMultilevel, kBreadthFirst, kMethods };
 
 struct Domain {
   WeightedGraph graph;
-  std::vector<Index> vertices;  // of the whole graph
+  Array<Index> vertices;  // of the whole graph
   Index parent = kNone;
   std::array<bool, kMethods> uses{true, true};
-  std::vector<Level> levels = {};  // handed down in a quick dissection
+  Array<Level> levels = {};  // handed down in a quick dissection
 };
 
 // Splits all the domains of one depth together. Domain d is part number first_part + d.
@@ -41,20 +41,20 @@ class Splitter {
         workers_(usable_threads(vertices / kVerticesPerThread, threads)) {}
 
   /// The halves of those domains that can be split.
-  std::vector<Domain> split(std::vector<Domain> domains, Index first_part) const {
+  Array<Domain> split(Array<Domain> domains, Index first_part) const {
     const int attempts = kMethods * effort_.tries;
-    std::vector<Cut> cuts(domains.size() * attempts);
+    Array<Cut> cuts(domains.size() * attempts);
     for_each_index(count_of(cuts), workers_, [&](Index attempt) {
       Random random((effort_.seed * 1000003 + first_part * attempts + attempt + 1) * 0x9E3779B1U);
       cuts[attempt] = cut(domains[attempt / attempts], Method(attempt % kMethods), random);
     });
 
-    std::vector<Cut> best(domains.size());
+    Array<Cut> best(domains.size());
     for_each_index(count_of(domains), effort_.is_quick ? 1 : workers_, [&](Index index) {
       best[index] = settle(domains[index], std::span(cuts).subspan(index * attempts, attempts));
     });
 
-    std::vector<Domain> halves(2 * domains.size());
+    Array<Domain> halves(2 * domains.size());
     for_each_index(count_of(halves), workers_, [&](Index index) {
       if (std::isfinite(best[index / 2].weights.badness()))
         halves[index] = half_of(domains[index / 2], best[index / 2], static_cast<Side>(index % 2),
@@ -113,7 +113,7 @@ class Splitter {
 Dissection::Dissection(WeightedGraph graph, const DissectionEffort& effort, int threads)
     : part_of_vertex_(graph.size()) {
   const Splitter splitter(effort, graph.size(), threads);
-  std::vector<Domain> domains;
+  Array<Domain> domains;
   domains.push_back({std::move(graph), identity_permutation(count_of(part_of_vertex_))});
   for (int depth = 0; !domains.empty(); ++depth) {
     const Index first_part = count_of(parents_);

@@ -34,7 +34,7 @@ class QuotientGraph {
     order_.reserve(graph.size());
   }
 
-  std::vector<Index> eliminate_all() {
+  Array<Index> eliminate_all() {
     const Index stages =
         stages_.empty() ? 0 : *std::max_element(stages_.begin(), stages_.end()) + 1;
     const Lists<Index> members = members_of(stages_, stages);
@@ -232,9 +232,9 @@ class QuotientGraph {
   Greed greed_;
   Array<Index> lists_;
   Array<Node> nodes_;
-  std::vector<Index> next_merged_;  // rings of the vertices that one variable holds
+  Array<Index> next_merged_;  // rings of the vertices that one variable holds
   BucketQueue queue_;
-  std::vector<Index> order_;
+  Array<Index> order_;
   Index uneliminated_;
   Index stage_ = 0;
   Index clock_ = 0;
@@ -243,7 +243,7 @@ class QuotientGraph {
   Array<Index> members_;
   Array<Index> slots_;
   Array<Fingerprint> fingerprints_;
-  std::vector<std::pair<Index, Index>> twins_;
+  Array<std::pair<Index, Index>> twins_;
   Array<Offset> marks_;
   Offset mark_ = 0;
 };
@@ -262,7 +262,7 @@ EliminationTree greedy_ordering(const Graph& graph, const Array<Index>& weights,
       kept_stages.push_back(stage);
     }
   }
-  std::vector<Index> order =
+  Array<Index> order =
       QuotientGraph(induced_subgraph(graph, weights, kept), kept_stages, greed).eliminate_all();
   for (Index& vertex : order) vertex = kept[vertex];
   order.insert(order.end(), set_aside.begin(), set_aside.end());

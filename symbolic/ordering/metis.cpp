@@ -46,15 +46,15 @@ class BorrowedProcessState {
 
 }  // namespace
 
-std::vector<Index> metis_ordering(const Graph& graph) {
+Array<Index> metis_ordering(const Graph& graph) {
   Index n = graph.size();
   if (graph.items.empty()) return identity_permutation(n);
   if (std::ssize(graph.items) > kMaxIndex)
     throw Error("too large: METIS cannot order a graph of " +
                 std::to_string(graph.items.size() / 2) + " edges");
 
-  std::vector<Index> starts(graph.starts.begin(), graph.starts.end());
-  std::vector<Index> order(n), inverse(n);
+  Array<Index> starts(graph.starts.begin(), graph.starts.end());
+  Array<Index> order(n), inverse(n);
   const BorrowedProcessState borrowed;
   const int outcome = METIS_NodeND(&n, starts.data(), const_cast<Index*>(graph.items.data()),
                                    nullptr, nullptr, order.data(), inverse.data());

@@ -111,7 +111,7 @@ class Eliminator {
     return Rank(std::clamp((logarithm >> 20) + 8, 0, static_cast<int>(Rank::gone) - 1));
   }
 
-  void eliminate_stage(std::vector<Index> waiting) {
+  void eliminate_stage(Array<Index> waiting) {
     Index choosiness = kLeastChoosiness;
     while (choose(waiting, choosiness)) {
       const Index first_element = count_of(elements_);
@@ -181,7 +181,7 @@ class Eliminator {
   }
 
   // Drops those that are gone, and sorts about one in `choosiness` of the rest into chosen_.
-  bool choose(std::vector<Index>& waiting, Index choosiness) {
+  bool choose(Array<Index>& waiting, Index choosiness) {
     std::array<Index, 256> tally{};
     const auto rank = [ranks = ranks_.data()](Index vertex) {
       return static_cast<int>(ranks[vertex]);
@@ -401,7 +401,7 @@ class Eliminator {
   const Graph& graph_;
   std::span<const Index> weights_, stages_;
   Array<Index> edges_;
-  std::vector<Index> next_merged_;  // rings of the vertices that one variable holds
+  Array<Index> next_merged_;  // rings of the vertices that one variable holds
   Array<Rank> ranks_;
   Array<Index> column_of_;
   Array<Variable> variables_;
@@ -416,7 +416,7 @@ class Eliminator {
   Index columns_ = 0;
 
   Array<Index> unsorted_, chosen_;  // for one round
-  std::vector<Index> absorbed_;     // by one pivot
+  Array<Index> absorbed_;           // by one pivot
 };
 
 }  // namespace

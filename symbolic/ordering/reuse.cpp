@@ -45,7 +45,7 @@ class Top {
     const auto enter = [&](EliminationTree rival) {
       if (rival.flops() < best.flops()) best = std::move(rival);
     };
-    std::vector<Index> old_order = identity_permutation(graph.size());
+    Array<Index> old_order = identity_permutation(graph.size());
     std::stable_partition(old_order.begin(), old_order.end(),
                           [&](Index node) { return stages[node] < 2; });
     enter(eliminate(graph, std::move(old_order)));

@@ -34,7 +34,7 @@ const Graph& ShrunkGraph::neighbours() const {
 
 // Twins have the same neighbours, so the first one's list serves for all.
 void ShrunkGraph::merge_twins() {
-  const std::vector<Index> firsts = first_twins(whole_);
+  const Array<Index> firsts = first_twins(whole_);
   Index saved = 0;
   for (Index vertex = 0; vertex < whole_.size(); ++vertex)
     saved += static_cast<Index>(firsts[vertex] != vertex);

@@ -62,12 +62,12 @@ bool seems_to_have_twins(const Graph& graph) {
   return false;
 }
 
-std::vector<Index> first_twins(const Graph& graph) {
+Array<Index> first_twins(const Graph& graph) {
   Array<std::uint32_t> sums(graph.size());
   for (Index vertex = 0; vertex < graph.size(); ++vertex) sums[vertex] = sum_around(graph, vertex);
 
   TwinTest are_twins(graph);
-  std::vector<Index> firsts = identity_permutation(graph.size());
+  Array<Index> firsts = identity_permutation(graph.size());
   for (Index vertex = 0; vertex < graph.size(); ++vertex) {
     if (firsts[vertex] != vertex) continue;
     Index latest = vertex;

@@ -7,7 +7,7 @@ namespace symplan::symbolic {
 
 /// Twins are neighbours that have the same other neighbours. Gives each vertex its first twin,
 /// which may be itself.
-std::vector<Index> first_twins(const Graph& graph);
+Array<Index> first_twins(const Graph& graph);
 
 /// Judges by a sample of a graph that is not empty.
 bool seems_to_have_twins(const Graph& graph);

@@ -115,7 +115,7 @@ TEST_CASE("cuts separate, also on levels that were handed down") {
   Random random(5);
   const Graph grid = graph_named("grid2d:40");
   const WeightedGraph graph{grid, Array<Index>(grid.size(), 1)};
-  const std::vector<Level> levels = coarsened(graph, nullptr);
+  const Array<Level> levels = coarsened(graph, nullptr);
   Cut cut = multilevel_cut(graph, levels, {}, random);
   check_separates(graph, cut);
   refine_by_flow(graph, cut);
@@ -127,7 +127,7 @@ TEST_CASE("cuts separate, also on levels that were handed down") {
   for (Index vertex = 0; vertex < graph.size(); ++vertex)
     if (cut.sides[vertex] == 0) side.push_back(vertex);
   const WeightedGraph half = induced_subgraph(grid, graph.weights, side);
-  const std::vector<Level> handed_down = restricted(levels, half, side);
+  const Array<Level> handed_down = restricted(levels, half, side);
   REQUIRE(handed_down.size() > 2);
   CHECK(handed_down.back().graph.total_weight() == half.size());
   const Cut lower = multilevel_cut(half, handed_down, {}, random);

@@ -36,8 +36,9 @@ inline Pattern with_blocks(const Pattern& pattern, int widest, bool scattered,
   std::vector<int> firsts{0};
   for (int vertex = 0; vertex < pattern.rows(); ++vertex)
     firsts.push_back(firsts.back() + random_int(random, 1, widest));
-  const std::vector<int> names = scattered ? random_permutation(firsts.back(), random)
-                                           : symbolic::identity_permutation(firsts.back());
+  std::vector<int> names(firsts.back());
+  std::iota(names.begin(), names.end(), 0);
+  if (scattered) names = random_permutation(firsts.back(), random);
   Entries entries;
   pattern.for_each_entry([&](int row, int column, int) {
     for (int i = firsts[row]; i < firsts[row + 1]; ++i)
@@ -52,7 +53,7 @@ inline void check_exact(const CholeskyPlan& plan) {
   const auto order = plan.permutation();
   std::vector<int> sorted(order.begin(), order.end());
   std::ranges::sort(sorted);
-  REQUIRE(sorted == symbolic::identity_permutation(plan.pattern().rows()));
+  REQUIRE(std::ranges::equal(sorted, symbolic::identity_permutation(plan.pattern().rows())));
   const symbolic::EliminationTree tree = symbolic::eliminate(
       symbolic::graph_of(plan.pattern(), Triangle::lower), {order.begin(), order.end()});
   REQUIRE(std::ranges::equal(plan.parents(), tree.parents));
