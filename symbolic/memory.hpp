@@ -31,14 +31,16 @@ struct ArrayAllocator {
   template <class Other>
   ArrayAllocator(const ArrayAllocator<Other>& /*other*/) {}
 
-  static bool is_large(std::size_t count) { return count * sizeof(T) >= kSmallestOnHugePages; }
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
+  static std::size_t bytes(std::size_t count) { return count * sizeof(T); }
+  static bool is_large(std::size_t count) { return bytes(count) >= kSmallestOnHugePages; }
 
   T* allocate(std::size_t count) {
-    return is_large(count) ? static_cast<T*>(take_block(count * sizeof(T), Contents::any))
+    return is_large(count) ? static_cast<T*>(take_block(bytes(count), Contents::any))
                            : std::allocator<T>().allocate(count);
   }
   void deallocate(T* items, std::size_t count) noexcept {
-    if (is_large(count)) return return_block(items, count * sizeof(T));
+    if (is_large(count)) return return_block(items, bytes(count));
     std::allocator<T>().deallocate(items, count);
   }
 
