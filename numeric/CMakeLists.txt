@@ -1,6 +1,7 @@
 target_sources(symplan PRIVATE
   buffer.cpp
   factor.cpp
+  instruction_set.cpp
   kernels.cpp
   kernels/factor_steps.cpp
   kernels/pivot_summary.cpp

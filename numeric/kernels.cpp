@@ -28,8 +28,6 @@ constexpr Kernels<T> kKernels{kLanes<T>,
                                 solver_of_width<T, 2>(),
                                 solver_of_width<T, 4>()}}};
 
-SYMPLAN_OFFER_KERNELS(kKernels)
-
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -22,8 +22,6 @@ constexpr BatchKernels<T> kBatchKernels{.lanes = kLanes<T>,
                                         .backward = &backward_group<T>,
                                         .bound_least_eigenvalues = &bound_least_eigenvalues<T>};
 
-SYMPLAN_OFFER_KERNELS(kBatchKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -26,8 +26,6 @@ constexpr DenseKernels<T> kDenseKernels{.lanes = kLanes<T>,
                                         .factor_batch = &factor_batch<T>,
                                         .solve_batch = &solve_batch<T>};
 
-SYMPLAN_OFFER_KERNELS(kDenseKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

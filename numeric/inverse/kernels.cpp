@@ -16,8 +16,6 @@ template <class T>
 constexpr InverseKernels<T> kInverseKernels{kLanes<T>, &run_inverse_step<T>, &forward_block<T>,
                                             &backward_block<T>};
 
-SYMPLAN_OFFER_KERNELS(kInverseKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -166,8 +166,6 @@ template <class T>
 constexpr VectorKernels<T> kVectorKernels{&dot<T>, &scale<T>, &add_scaled<T>, &step_and_turn<T>,
                                           &multiply<T>};
 
-SYMPLAN_OFFER_KERNELS(kVectorKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

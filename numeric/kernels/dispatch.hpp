@@ -1,21 +1,28 @@
-// How a source offers its table of kernels, for double and for float, in the best instruction set.
+// From the tables of kernels that a source makes for each instruction set to the one that runs.
 #pragma once
 
-/// Goes in the namespace of each target. `table` is a constexpr variable template, so that no code
-/// of that target runs when the program is loaded.
-#define SYMPLAN_OFFER_KERNELS(table)                         \
-  const auto* table##ForDoubles() { return &table<double>; } \
-  const auto* table##ForFloats() { return &table<float>; }
+#include "numeric/instruction_set.hpp"
 
-/// Goes under HWY_ONCE. Defines `const Kernels<T>& best<T>()`.
-#define SYMPLAN_CHOOSE_KERNELS(table, Kernels, best)   \
-  HWY_EXPORT(table##ForDoubles);                       \
-  HWY_EXPORT(table##ForFloats);                        \
-  template <>                                          \
-  const Kernels<double>& best() {                      \
-    return *HWY_DYNAMIC_DISPATCH(table##ForDoubles)(); \
-  }                                                    \
-  template <>                                          \
-  const Kernels<float>& best() {                       \
-    return *HWY_DYNAMIC_DISPATCH(table##ForFloats)();  \
-  }
+namespace symplan::numeric {
+
+/// The first two are null where they were not compiled.
+template <class Table>
+const Table& chosen_table(const Table* avx512, const Table* avx2, const Table& baseline) {
+  const InstructionSet set = chosen_instruction_set();
+  if (set >= InstructionSet::avx512 && avx512 != nullptr) return *avx512;
+  return set >= InstructionSet::avx2 && avx2 != nullptr ? *avx2 : baseline;
+}
+
+}  // namespace symplan::numeric
+
+/// Goes under HWY_ONCE, and defines `const Kernels<T>& best<T>()`. `table` is a variable template
+/// in the namespace of each target. It must be constexpr, so that no code of a target runs when the
+/// program is loaded.
+#define SYMPLAN_CHOOSE_KERNELS(table, Kernels, best)                                      \
+  template <class T>                                                                      \
+  const Kernels<T>& best() {                                                              \
+    return chosen_table<Kernels<T>>(HWY_CHOOSE_AVX3(table<T>), HWY_CHOOSE_AVX2(table<T>), \
+                                    HWY_STATIC_DISPATCH(table<T>));                       \
+  }                                                                                       \
+  template const Kernels<double>& best();                                                 \
+  template const Kernels<float>& best();

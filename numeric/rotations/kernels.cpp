@@ -89,8 +89,6 @@ constexpr RotationKernels<T> kRotationKernels{&transform_lines<T>,
                                               &rotate_panel<T>,
                                               &eliminate<T>};
 
-SYMPLAN_OFFER_KERNELS(kRotationKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -152,8 +152,6 @@ Extremes<T> advance(const Pass<T>& pass, const GridTile& tile, T* scratch) {
 template <class T>
 constexpr TileKernels<T> kTileKernels{kLanes<T>, &begin<T>, &advance<T>};
 
-SYMPLAN_OFFER_KERNELS(kTileKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

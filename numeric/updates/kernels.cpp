@@ -14,8 +14,6 @@ namespace {
 template <class T>
 constexpr UpdateKernels<T> kUpdateKernels{&rotate_panel<T>, &climb<T>};
 
-SYMPLAN_OFFER_KERNELS(kUpdateKernels)
-
 }  // namespace
 }  // namespace symplan::numeric::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -2,12 +2,12 @@ add_library(scenarios OBJECT scenarios.cpp ../support/counting_allocator.cpp)
 target_link_libraries(scenarios PUBLIC symplan_test_main)
 
 symplan_add_test(stress_test failing_allocation_test.cpp settings_test.cpp soak_test.cpp)
-target_link_libraries(stress_test PRIVATE scenarios hwy::hwy TBB::tbb)
+target_link_libraries(stress_test PRIVATE scenarios TBB::tbb)
 
 # The linker takes these threads, and so leaves the static library's own alone.
 add_executable(races_test EXCLUDE_FROM_ALL
   plain_threads.cpp races_test.cpp ../numeric/runner_test.cpp)
-target_link_libraries(races_test PRIVATE scenarios symplan_test_main hwy::hwy TBB::tbb)
+target_link_libraries(races_test PRIVATE scenarios symplan_test_main TBB::tbb)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   # The cases left out are about TBB's limits.
   add_test(NAME races_none COMMAND races_test --test-case-exclude=C1*,*no?helper*)

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <doctest/doctest.h>
-#include <hwy/targets.h>
 #include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "numeric/instruction_set.hpp"
 #include "numeric/runner.hpp"
 
 namespace symplan::testing {
@@ -18,14 +19,17 @@ namespace symplan::testing {
 /// Runs the test once for each set of kernels that this processor can run.
 template <class Test>
 void for_each_instruction_set(Test test) {
-  const std::int64_t supported = hwy::SupportedTargets();
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_STATIC_TARGET}) {
-    if ((supported & target) == 0) continue;
-    INFO("instruction set ", std::string(hwy::TargetName(target)));
-    hwy::SetSupportedTargetsForTest(target);
+  using numeric::InstructionSet;
+  const InstructionSet widest = numeric::widest_instruction_set();
+  for (const auto& named : {std::pair{InstructionSet::avx512, "AVX-512"},
+                            {InstructionSet::avx2, "AVX2"},
+                            {InstructionSet::baseline, "baseline"}}) {
+    if (named.first > widest) continue;
+    INFO("instruction set ", std::string(named.second));
+    numeric::choose_instruction_set(named.first);
     test();
   }
-  hwy::SetSupportedTargetsForTest(0);
+  numeric::choose_instruction_set(widest);
 }
 
 /// Runs the test where TBB really has this many threads, however few the cores.

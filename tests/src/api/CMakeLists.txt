@@ -5,6 +5,6 @@ symplan_add_test(api_test
   threads_test.cpp
   triangular_test.cpp
   values_test.cpp)
-target_link_libraries(api_test PRIVATE TBB::tbb hwy::hwy)
+target_link_libraries(api_test PRIVATE TBB::tbb)
 
 symplan_add_test(allocation_test allocation_test.cpp ../../support/counting_allocator.cpp)

@@ -24,7 +24,7 @@ add_dependencies(cuda_test symplan_cli)
 target_compile_options(cuda_test PRIVATE -ffp-contract=off)
 target_include_directories(cuda_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cuda_test PRIVATE
-  symplan::cuda CXSparse::CXSparse doctest::doctest hwy::hwy TBB::tbb CUDA::cudart_static)
+  symplan::cuda CXSparse::CXSparse doctest::doctest TBB::tbb CUDA::cudart_static)
 add_test(NAME cuda_test COMMAND cuda_test)
 set_tests_properties(cuda_test PROPERTIES SKIP_RETURN_CODE 77)
 

@@ -4,4 +4,4 @@ symplan_add_test(factor_test
   schur_test.cpp
   toolkit_test.cpp
   ../../support/counting_allocator.cpp)
-target_link_libraries(factor_test PRIVATE TBB::tbb hwy::hwy)
+target_link_libraries(factor_test PRIVATE TBB::tbb)

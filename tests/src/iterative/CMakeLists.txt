@@ -3,4 +3,4 @@ symplan_add_test(iterative_test
   methods_test.cpp
   preconditioners_test.cpp
   ../../support/counting_allocator.cpp)
-target_link_libraries(iterative_test PRIVATE TBB::tbb hwy::hwy)
+target_link_libraries(iterative_test PRIVATE TBB::tbb)

@@ -6,4 +6,4 @@ symplan_add_test(rotations_test
   sequence_test.cpp
   single_test.cpp
   ../../support/counting_allocator.cpp)
-target_link_libraries(rotations_test PRIVATE LAPACK::LAPACK TBB::tbb hwy::hwy)
+target_link_libraries(rotations_test PRIVATE LAPACK::LAPACK TBB::tbb)

@@ -5,5 +5,5 @@ symplan_add_test(stencil_test
 target_compile_options(stencil_test PRIVATE -ffp-contract=off)
 target_compile_definitions(stencil_test PRIVATE SYMPLAN_PROGRAM="$<TARGET_FILE:symplan_cli>")
 target_link_libraries(stencil_test PRIVATE
-  TBB::tbb hwy::hwy nlohmann_json::nlohmann_json ${STB_LIBRARY})
+  TBB::tbb nlohmann_json::nlohmann_json ${STB_LIBRARY})
 add_dependencies(stencil_test symplan_cli)
