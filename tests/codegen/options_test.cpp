@@ -3,7 +3,8 @@
 
 #include <symplan/codegen.hpp>
 
-#include "tests/src/io/support.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/grids.hpp"
 #include "tests/support/matrices.hpp"
 
@@ -18,9 +19,9 @@ CholeskyPlan plan_of(const std::string& grid, int threads = 0) {
 TEST_CASE("a name must be a C identifier") {
   const CholeskyPlan plan = plan_of("grid2d:2");
   for (const char* name : {"", "1st", "a-b", "a b", "../a", "a*/", "a\nb", "ä", "int", "$"})
-    check_refused([&] { generate_cholesky(plan, {name}); }, {"not a C identifier"});
-  check_refused([&] { generate_cholesky(plan, {"stddef"}); }, {"stddef.h"});
-  check_refused([] { GeneratedCode{"../a", "", ""}.write("."); }, {"not a C identifier"});
+    check_error([&] { generate_cholesky(plan, {name}); }, {"not a C identifier"});
+  check_error([&] { generate_cholesky(plan, {"stddef"}); }, {"stddef.h"});
+  check_error([] { GeneratedCode{"../a", "", ""}.write("."); }, {"not a C identifier"});
 }
 
 TEST_CASE("a name is kept as it is, whatever words it holds") {
@@ -57,13 +58,13 @@ TEST_CASE("the budget bounds what is unrolled") {
   CHECK(tabled.source.size() < partly.source.size());
   CHECK(partly.source.size() < unrolled.source.size());
   CHECK(generate_cholesky(plan_of("grid2d:50")).source.size() < 1000000);
-  check_refused([&] { generate_cholesky(plan, {.unroll_budget = -1}); }, {"unroll_budget", "-1"});
+  check_error([&] { generate_cholesky(plan, {.unroll_budget = -1}); }, {"unroll_budget", "-1"});
 }
 
 TEST_CASE("bad pivot rules are refused") {
   const CholeskyPlan plan = plan_of("grid2d:2");
   const auto check = [&](const PivotRules& rules, Words words, bool single_precision = false) {
-    check_refused([&] { generate_ldlt(plan, {"demo", single_precision}, rules); }, words);
+    check_error([&] { generate_ldlt(plan, {"demo", single_precision}, rules); }, words);
   };
   const std::vector signs{1, -1, 1, -1};
   check({{1, -1}}, {"size", "signs"});
@@ -77,9 +78,9 @@ TEST_CASE("bad pivot rules are refused") {
 
 TEST_CASE("bad patterns are refused") {
   const Pattern lower = generated_matrix("grid2d:2").pattern();
-  check_refused([&] { generate_cholesky(analyze_cholesky(lower)); }, {"not symmetric", "(2,1)"});
-  check_refused([&] { generate_sparse_triangular(analyze_triangular(lower), std::vector{4}); },
-                {"b_rows", "4"});
+  check_error([&] { generate_cholesky(analyze_cholesky(lower)); }, {"not symmetric", "(2,1)"});
+  check_error([&] { generate_sparse_triangular(analyze_triangular(lower), std::vector{4}); },
+              {"b_rows", "4"});
 
   Entries arrow;
   const int size = 12000;
@@ -87,7 +88,7 @@ TEST_CASE("bad patterns are refused") {
   const CholeskyPlan dense =
       analyze_cholesky(compress(size, arrow).pattern(),
                        {.triangle = Triangle::lower, .ordering = Ordering::natural});
-  check_refused([&] { generate_cholesky(dense); }, {"too large", "72006000"});
+  check_error([&] { generate_cholesky(dense); }, {"too large", "72006000"});
 }
 
 }  // namespace

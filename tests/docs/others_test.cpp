@@ -3,6 +3,7 @@
 
 #include "demo.h"
 #include "tests/docs/scene.hpp"
+#include "tests/support/files.hpp"
 
 namespace symplan::testing {
 namespace {
@@ -16,7 +17,7 @@ TEST_CASE_FIXTURE(Scene, "codegen.md: the caller") {
 }
 
 TEST_CASE_FIXTURE(Scene, "codegen.md: the generator") {
-  std::filesystem::remove("generated/demo.c");
+  const WorkingFolder folder;
   const std::vector signs(n, 1);
   const Pattern triangle = in_triangle(a, Triangle::lower).pattern();
 #include "docs/codegen.2.inc"
@@ -36,7 +37,7 @@ TEST_CASE_FIXTURE(Scene, "dense.md") {
 }
 
 TEST_CASE("files.md") {
-  std::filesystem::remove("x.mtx");
+  const WorkingFolder folder;
   write_matrix_market("A.mtx.xz", pitfall("full_general"));
   write_matrix_market("b.mtx", read_dense_matrix_market(pitfall_path("full_general.b")).view());
 #include "docs/files.1.inc"

@@ -1,7 +1,7 @@
 // The names that the manual's code takes for granted.
 #pragma once
 
-#include <iostream>
+#include <iostream>  // for the manual's code
 
 #include "tests/support/checks.hpp"
 

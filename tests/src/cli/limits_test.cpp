@@ -40,7 +40,7 @@ class CappedShell : public Shell {
  public:
   void check_both_refuse(const std::string& file, Words words) const {
     check_fails("symplan solve " + file, 1, words);
-    check_refused([&] { read_matrix_market(path() / file); }, words);
+    check_error([&] { read_matrix_market(path() / file); }, words);
   }
 
   // Joined compressed files are one file. This one holds 4 GiB of `piece`.
@@ -79,7 +79,7 @@ TEST_CASE_FIXTURE(CappedShell, "a header that claims too much, in every place th
   const auto check = [&](const std::string& sizes, Words words) {
     write("a.mtx", market_text("coordinate real general", sizes + "\n1 1 1\n"));
     check_both_refuse("a.mtx", words);
-    check_refused([&] { read_dense_matrix_market(path() / "a.mtx"); }, words);
+    check_error([&] { read_dense_matrix_market(path() / "a.mtx"); }, words);
     for (const std::string use :
          {"solve p/diagonal.mtx a.mtx", "inspect a.mtx", "inspect p/diagonal.mtx a.mtx",
           "codegen a.mtx --method cholesky --name a -o made",
@@ -116,8 +116,8 @@ TEST_CASE_FIXTURE(CappedShell, "a factor that cannot fit" * doctest::skip(!kCanC
   const auto any_earlier = [&](int unknown) { return 1 + random() % (unknown - 1); };
   write("random.mtx", graph_text(52'000, 8, any_earlier));
   const Pattern a = read_matrix_market(path() / "random.mtx", {.threads = 1}).pattern();
-  check_refused([&] { analyze_cholesky(a, {.expected_factorizations = 1000, .threads = 1}); },
-                {"too large", "a factor of", kCap});
+  check_error([&] { analyze_cholesky(a, {.expected_factorizations = 1000, .threads = 1}); },
+              {"too large", "a factor of", kCap});
   check_fails("ulimit -v 150000; symplan solve random.mtx --threads 1", 1,
               {"too large", "a factor of at least", "146 MiB"});
 }

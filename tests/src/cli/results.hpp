@@ -26,7 +26,7 @@ inline void check_close(const std::vector<double>& x, const std::vector<double>&
 
 inline void check_solution(const std::filesystem::path& x, const std::string& pitfall) {
   check_close(read_dense_matrix_market(x).values,
-              read_dense_matrix_market(pitfall_file(pitfall + ".x")).values);
+              read_dense_matrix_market(pitfall_path(pitfall + ".x")).values);
 }
 
 }  // namespace symplan::testing

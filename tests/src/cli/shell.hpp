@@ -27,7 +27,7 @@ class Shell : public ScratchFolder {
  public:
   Shell() {
     std::filesystem::create_symlink(SYMPLAN_PROGRAM, path() / "symplan");
-    std::filesystem::create_symlink(pitfall_file("empty").parent_path(), path() / "p");
+    std::filesystem::create_symlink(SYMPLAN_TEST_DATA "/pitfalls", path() / "p");
   }
 
   Outcome run(const std::string& command) const {

@@ -19,7 +19,7 @@ void write_text(const fs::path& path, const std::string& text) {
 
 TEST_CASE("a compressed file reads back, unless it is cut short or damaged") {
   const ScratchFolder folder;
-  const auto a = read_matrix_market(pitfall_file("full_general"));
+  const auto a = read_matrix_market(pitfall_path("full_general"));
   for (const std::string name : {"a.mtx.gz", "a.mtx.xz"}) {
     const auto read = [&] { return read_matrix_market(folder / name); };
     write_matrix_market(folder / name, a);
@@ -30,11 +30,11 @@ TEST_CASE("a compressed file reads back, unless it is cut short or damaged") {
     for (std::size_t size = 1; size < bytes.size(); ++size) {
       CAPTURE(size);
       folder.write(name, bytes.substr(0, size));
-      check_refused(read, {name.c_str(), "truncated or corrupt"});
+      check_error(read, {name.c_str(), "truncated or corrupt"});
     }
     bytes[bytes.size() - 6] ^= 1;
     folder.write(name, bytes);
-    check_refused(read, {"truncated or corrupt"});
+    check_error(read, {"truncated or corrupt"});
   }
 }
 
@@ -45,15 +45,15 @@ TEST_CASE("a compressed file that expands beyond reason") {
   // Joined gzip files are one gzip file.
   std::string bytes = contents_of(folder / "head.gz");
   for (int piece = 0; piece < 300; ++piece) bytes += contents_of(folder / "piece.gz");
-  check_refused([&] { read_matrix_market(folder.write("a.gz", bytes)); }, {"too large", "expand"});
+  check_error([&] { read_matrix_market(folder.write("a.gz", bytes)); }, {"too large", "expand"});
 }
 
 TEST_CASE("the system's refusals name the file and the reason") {
   const ScratchFolder folder;
-  check_refused([&] { read_matrix_market(folder / "none.mtx"); }, {"none.mtx", "No such file"});
-  check_refused([&] { read_matrix_market(folder.path()); }, {"Is a directory"});
-  check_refused([&] { write_text(folder / "none/x.mtx", "x"); }, {"none/x.mtx", "No such file"});
-  check_refused([&] { write_text(folder.path(), "x"); }, {"Is a directory"});
+  check_error([&] { read_matrix_market(folder / "none.mtx"); }, {"none.mtx", "No such file"});
+  check_error([&] { read_matrix_market(folder.path()); }, {"Is a directory"});
+  check_error([&] { write_text(folder / "none/x.mtx", "x"); }, {"none/x.mtx", "No such file"});
+  check_error([&] { write_text(folder.path(), "x"); }, {"Is a directory"});
 }
 
 TEST_CASE("a failed write leaves the old file, and nothing else") {
@@ -64,7 +64,7 @@ TEST_CASE("a failed write leaves the old file, and nothing else") {
     CHECK(contents_of(path) == "old");
     throw Error("interrupted");
   };
-  check_refused([&] { io::write_file(path, write_half); }, {"interrupted"});
+  check_error([&] { io::write_file(path, write_half); }, {"interrupted"});
   CHECK(contents_of(path) == "old");
   CHECK(folder.file_count() == 1);
 }
@@ -73,7 +73,7 @@ TEST_CASE("a stream that fails in silence leaves the old file") {
   const ScratchFolder folder;
   const fs::path path = folder.write("x.mtx", "old");
   const auto fail = [](std::ostream& stream) { (stream << "half").setstate(std::ios::badbit); };
-  check_refused([&] { io::write_file(path, fail); }, {"cannot write"});
+  check_error([&] { io::write_file(path, fail); }, {"cannot write"});
   CHECK(contents_of(path) == "old");
 }
 

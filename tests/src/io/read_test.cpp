@@ -18,15 +18,15 @@ double parse_value(const std::string& text) {
 }
 
 TEST_CASE("T1: an entry of a symmetric file stands for its mirror, on either side") {
-  CHECK(same_matrix(read_matrix_market(pitfall_file("upper_only")),
-                    read_matrix_market(pitfall_file("full_general"))));
+  CHECK(same_matrix(read_matrix_market(pitfall_path("upper_only")),
+                    read_matrix_market(pitfall_path("full_general"))));
   CHECK(parse_dense(market_text("coordinate real symmetric", "3 3 2\n2 1 5\n2 3 7\n")).values ==
         Values{0, 5, 0, 5, 0, 7, 0, 7, 0});
 }
 
 TEST_CASE("I1: order is free and repeats are summed") {
-  CHECK(same_matrix(read_matrix_market(pitfall_file("unsorted_duplicates")),
-                    read_matrix_market(pitfall_file("full_general"))));
+  CHECK(same_matrix(read_matrix_market(pitfall_path("unsorted_duplicates")),
+                    read_matrix_market(pitfall_path("full_general"))));
 }
 
 TEST_CASE("random entries give sorted columns, summed in the file's order") {
@@ -55,8 +55,8 @@ TEST_CASE("random entries give sorted columns, summed in the file's order") {
 }
 
 TEST_CASE("P1: stored zeros stay in the pattern") {
-  CHECK(read_matrix_market(pitfall_file("stored_zero")).pattern() ==
-        read_matrix_market(pitfall_file("stored_zero_filled")).pattern());
+  CHECK(read_matrix_market(pitfall_path("stored_zero")).pattern() ==
+        read_matrix_market(pitfall_path("stored_zero_filled")).pattern());
 }
 
 TEST_CASE("every format, field and symmetry") {
@@ -74,7 +74,7 @@ TEST_CASE("every format, field and symmetry") {
 }
 
 TEST_CASE("M1: free format") {
-  CHECK(read_dense_matrix_market(pitfall_file("free_format")).values ==
+  CHECK(read_dense_matrix_market(pitfall_path("free_format")).values ==
         Values{4, -1.5, 0, -1.5, 5, 0.5, 0, 0.5, 12});
 }
 
@@ -132,11 +132,11 @@ TEST_CASE("a stream may be set to throw at its end") {
 
 void check_as_expected(const std::filesystem::path& path, const std::string& facts) {
   const auto read = [&] { return read_matrix_market(path); };
-  if (facts.starts_with("invalid")) return check_refused(read, {"line"});
+  if (facts.starts_with("invalid")) return check_error(read, {"line"});
   if (facts.find("complex") != std::string::npos)
-    return check_refused(read, {"unsupported", "complex"});
+    return check_error(read, {"unsupported", "complex"});
   if (facts.find("Boeing") != std::string::npos)
-    return check_refused(read, {"unsupported", "Harwell-Boeing"});
+    return check_error(read, {"unsupported", "Harwell-Boeing"});
 
   std::istringstream figures(facts);
   const auto next = [&] { return *std::istream_iterator<double>(figures); };

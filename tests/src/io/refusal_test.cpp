@@ -8,12 +8,12 @@ namespace symplan::testing {
 namespace {
 
 void check_pitfall(const std::string& name, Words words) {
-  check_refused([&] { read_matrix_market(pitfall_file(name)); }, words);
+  check_error([&] { read_matrix_market(pitfall_path(name)); }, words);
 }
 
 void check_text(const std::string& text, Words words) {
-  check_refused([&] { parse_sparse(text); }, words);
-  check_refused([&] { parse_dense(text); }, words);
+  check_error([&] { parse_sparse(text); }, words);
+  check_error([&] { parse_dense(text); }, words);
 }
 
 void check_general(const std::string& body, Words words) {
@@ -95,15 +95,15 @@ TEST_CASE("sizes that no file of this length can back") {
   check_general("9 9 99999999999999999999999\n", {"too large"});
   check_general("2000000000 2000000000 1\n1 1 1\n", {"too large", "2000000000 rows", "line 2"});
   check_text(market_text("array real general", "0 2000000000\n"), {"too large", "columns"});
-  check_refused([] { parse_dense(market_text("coordinate real general", "40000 40000 0\n")); },
-                {"too large", "1600000000 dense cells"});
+  check_error([] { parse_dense(market_text("coordinate real general", "40000 40000 0\n")); },
+              {"too large", "1600000000 dense cells"});
 }
 
 TEST_CASE("input that never ends") {
   const auto check_endless = [](const std::string& piece, Words words) {
     EndlessText text(market_text("coordinate real general", "1 1 1\n"), piece);
     std::istream stream(&text);
-    check_refused([&] { read_matrix_market(stream); }, words);
+    check_error([&] { read_matrix_market(stream); }, words);
   };
   check_endless("1", {"too large", "line 3"});
   check_endless("%" + std::string(200, '-') + "\n", {"too large"});

@@ -59,7 +59,7 @@ TEST_CASE("any number of threads reports the first fault, and its line") {
                                      return std::string(k < first_odd ? "2 1 1" : odd_text);
                                    }));
     for (const int threads : {1, 0})
-      check_refused([&] { read_matrix_market(path, {threads}); }, words);
+      check_error([&] { read_matrix_market(path, {threads}); }, words);
   };
   check(kLongFileEntries, 20'000, "2 1 x", {"line 40003", "bad number"});
   check(kLongFileEntries, 20'000, "1 2 1", {"line 40003", "both triangles"});

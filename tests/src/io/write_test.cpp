@@ -58,7 +58,7 @@ TEST_CASE("compressed rows are written with their own indices") {
 
 TEST_CASE("a stream that fails is an error") {
   std::ofstream closed;
-  check_refused([&] { write_matrix_market(closed, SparseMatrix<double>()); }, {"cannot write"});
+  check_error([&] { write_matrix_market(closed, SparseMatrix<double>()); }, {"cannot write"});
 }
 
 }  // namespace
