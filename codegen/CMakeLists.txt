@@ -1,5 +1,7 @@
 target_sources(symplan PRIVATE
+  batches.cpp
   factor_layout.cpp
+  factor_pattern.cpp
   factor_solver.cpp
   factor_strategy.cpp
   files.cpp

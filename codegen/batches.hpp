@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "symbolic/lists.hpp"
+#include "codegen/source.hpp"
 
 namespace symplan::codegen {
 
@@ -12,7 +12,7 @@ namespace symplan::codegen {
 /// The processor overlaps those of one level, and those of one shape share a loop. Only neighbours
 /// change places, so that a large problem keeps its locality.
 template <class Key>
-void sort_into_batches(symbolic::Array<symbolic::Index>& items, Key key) {
+void sort_into_batches(Array<Index>& items, Key key) {
   constexpr std::ptrdiff_t kWindow = 2048;
   for (auto first = items.begin(); first != items.end();) {
     const auto last = first + std::min(kWindow, items.end() - first);
@@ -26,7 +26,7 @@ void sort_into_batches(symbolic::Array<symbolic::Index>& items, Key key) {
 template <class Shape>
 struct Batches {
   std::vector<Shape> shapes;
-  std::vector<symbolic::Index> sizes;
+  std::vector<Index> sizes;
 
   void append(Shape shape) {
     if (shapes.empty() || shapes.back() != shape) {
@@ -36,5 +36,11 @@ struct Batches {
     ++sizes.back();
   }
 };
+
+/// A line of the loop over a batch, filled in as by fill().
+std::string loop_line(std::string_view pattern, std::initializer_list<Piece> pieces = {});
+
+/// A case of the switch over batches. It runs those lines once, and again while `goes_on` holds.
+std::string loop_case(Index label, const std::string& lines, const char* goes_on);
 
 }  // namespace symplan::codegen

@@ -7,57 +7,11 @@
 namespace symplan::codegen {
 namespace {
 
-using symbolic::EliminationTree;
-
-Lists<Index> rows_below(const symbolic::Graph& graph, const EliminationTree& tree) {
-  Lists<Index> rows;
-  symbolic::for_each_factor_column(graph, tree, [&](Index, std::span<const Index> column) {
-    rows.push_list(column.subspan(1));
-  });
-  return rows;
-}
-
-// A chain of columns with nested patterns may go in any order, at no cost in fill. Sorting it by
-// the first column that touches each brings the rows of a descendant together, into few tiles.
-Array<Index> with_chains_sorted(const EliminationTree& tree, const Lists<Index>& rows) {
-  Array<Index> top = symbolic::identity_permutation(tree.size()), lengths(tree.size());
-  std::vector<bool> is_continued(tree.size());
-  for (Index column = tree.size() - 1; column >= 0; --column) {
-    const Index parent = tree.parents[column];
-    if (parent != kNone && !is_continued[parent] &&
-        tree.counts[column] == tree.counts[parent] + 1) {
-      is_continued[parent] = true;
-      top[column] = top[parent];
-    }
-    ++lengths[top[column]];
-  }
-
-  Array<Index> first_touch = top;
-  for (Index column = 0; column < tree.size(); ++column)
-    for (const Index row : rows[column])
-      if (top[row] != top[column] && lengths[top[row]] > kSide)
-        first_touch[row] = std::min(first_touch[row], column);
-
-  Array<Index> order = symbolic::identity_permutation(tree.size());
-  std::ranges::sort(order, {}, [&](Index j) { return std::tuple(top[j], first_touch[j], j); });
-  return symbolic::gathered(tree.permutation, order);
-}
-
 Index place_in(std::span<const Index> sorted, Index value) {
   return static_cast<Index>(std::ranges::lower_bound(sorted, value) - sorted.begin());
 }
 
 }  // namespace
-
-FactorPattern::FactorPattern(const symbolic::Analysis& analysis)
-    : tree(symbolic::postordered(analysis.tree)) {
-  const symbolic::Graph graph = symbolic::graph_of(analysis.pattern, analysis.triangle);
-  rows = rows_below(graph, tree);
-  // The caller may have chosen an order for its pivots, and those of a postorder are the same.
-  if (analysis.ordering == Ordering::natural || analysis.ordering == Ordering::given) return;
-  tree = symbolic::eliminate(graph, with_chains_sorted(tree, rows));
-  rows = rows_below(graph, tree);
-}
 
 FactorLayout::FactorLayout(const FactorPattern& pattern, int longest_tape_column) {
   assign_slots(pattern.tree, longest_tape_column);
@@ -79,7 +33,7 @@ FactorLayout::FactorLayout(const FactorPattern& pattern, int longest_tape_column
 }
 
 // Slots respect the tree, and a column's rows lie on one path of it, so they stay ascending.
-void FactorLayout::assign_slots(const EliminationTree& tree, int longest_tape_column) {
+void FactorLayout::assign_slots(const symbolic::EliminationTree& tree, int longest_tape_column) {
   const symbolic::Supernodes supernodes =
       symbolic::find_supernodes(tree, {.longest_tape_column = longest_tape_column});
   const Lists<Index> columns = symbolic::members_of(supernodes.node_of_column, supernodes.size());

@@ -1,26 +1,16 @@
 // Where generated code keeps a factor, which is unit L and 1 / D.
 //
 // Unknowns have slots, in the order of their elimination. The plan's tape comes first, as sparse
-// columns. Its fronts follow in groups of four slots, and there L is stored as dense tiles of 4
-// x 4. All tiles lie on one grid, so a product of two lands on a third without any scatter.
+// columns. Its fronts follow in groups of four slots, and there L is stored as dense 4 x 4
+// tiles. All tiles lie on one grid, so a product of two lands on a third without any scatter.
 #pragma once
 
 #include "codegen/batches.hpp"
-#include "codegen/source.hpp"
-#include "symbolic/analysis.hpp"
+#include "codegen/factor_pattern.hpp"
 
 namespace symplan::codegen {
 
-inline constexpr int kSide = 4;
 inline constexpr int kTileCells = kSide * kSide;
-
-/// The plan's factor, with its supernodes' columns in an order that suits tiles.
-struct FactorPattern {
-  explicit FactorPattern(const symbolic::Analysis& analysis);
-
-  symbolic::EliminationTree tree;
-  Lists<Index> rows;  // below each diagonal
-};
 
 /// Neighbouring groups whose last `height` tiles have the same rows, as those of a supernode do.
 /// Together they update the group that has the top rows of those.

@@ -21,7 +21,7 @@ struct Solver {
   Offset unrolled = 0;
 };
 
-/// `half` is the lower or the upper triangle, whichever the solver reads.
+/// The solver reads `half` of the pattern. With both, it compares the two.
 GeneratedCode files_of(const Solver& solver, const Pattern& pattern, Triangle half,
                        const CodegenOptions& options);
 

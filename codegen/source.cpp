@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <charconv>
 #include <utility>
 
@@ -32,9 +33,11 @@ std::string fill(std::string_view pattern, std::initializer_list<Piece> pieces) 
   std::string text;
   for (const Piece& piece : pieces) {
     const std::size_t gap = pattern.find('$');
+    assert(gap != std::string_view::npos);
     text.append(pattern.substr(0, gap)).append(piece.text);
     pattern = pattern.substr(gap + 1);
   }
+  assert(pattern.find('$') == std::string_view::npos);
   return text.append(pattern);
 }
 
@@ -89,13 +92,13 @@ void Source::add(std::string_view paragraph) {
 void Source::add_integers(std::string_view name, std::string_view meaning,
                           const std::vector<Offset>& values) {
   add(fill("/* $ */\nstatic const $ demo_$[] = $;",
-           {std::string(meaning), narrowest_type(values), std::string(name), initializer(values)}));
+           {meaning, narrowest_type(values), name, initializer(values)}));
 }
 
 std::string Source::add_unrolled(std::string_view name, std::string_view meaning,
                                  std::initializer_list<std::string_view> parameters,
                                  const std::vector<Statement>& statements) {
-  if (!statements.empty()) add(fill("/* $ */", {std::string(meaning)}));
+  if (!statements.empty()) add(fill("/* $ */", {meaning}));
   std::string calls;
   auto next = statements.begin();
   for (int number = 1; next != statements.end(); ++number) {
@@ -111,8 +114,8 @@ std::string Source::add_unrolled(std::string_view name, std::string_view meaning
       append_to_list(declared, parameter);
       append_to_list(passed, variable);
     }
-    add(fill("DEMO_ROUTINE void demo_$_$($) {\n$}", {std::string(name), number, declared, body}));
-    calls += fill("  demo_$_$($);\n", {std::string(name), number, passed});
+    add(fill("DEMO_ROUTINE void demo_$_$($) {\n$}", {name, number, declared, body}));
+    calls += fill("  demo_$_$($);\n", {name, number, passed});
   }
   return calls;
 }

@@ -18,9 +18,11 @@ using symbolic::kNone;
 using symbolic::Lists;
 using symbolic::Offset;
 
+/// What takes the place of a $.
 struct Piece {
   Piece(Offset number) : text(std::to_string(number)) {}
   Piece(std::string words) : text(std::move(words)) {}
+  Piece(std::string_view words) : text(words) {}
   Piece(const char* words) : text(words) {}
 
   std::string text;

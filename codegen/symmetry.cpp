@@ -35,10 +35,8 @@ std::string add_symmetry_test(Source& source, const symbolic::Analysis& analysis
   Lists<Index> terms = mirrors.diagonal_terms;
   std::vector<Index> places;
   const auto add_place = [&](std::span<const Index> lower, std::span<const Index> upper) {
-    for (const auto half : {lower, upper}) {
-      terms.items.insert(terms.items.end(), half.begin(), half.end());
-      terms.close_list();
-    }
+    terms.push_list(lower);
+    terms.push_list(upper);
     const auto [row, column] = analysis.pattern.position(lower.front());
     places.insert(places.end(), {row, column});
   };

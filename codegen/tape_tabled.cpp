@@ -8,48 +8,44 @@
 namespace symplan::codegen {
 namespace {
 
-constexpr const char* kIndent = "          ";
-
-std::string line(std::string_view pattern, std::initializer_list<Piece> pieces) {
-  return kIndent + fill(pattern, pieces) + '\n';
-}
-
 // Runs body(length) for each column of the batch at hand.
 std::string switch_on_length(const FactorLayout& layout,
                              const std::function<std::string(Index)>& body) {
   std::string cases;
   for (const Index length : std::set(layout.batches.shapes.begin(), layout.batches.shapes.end()))
-    cases += fill("      case $:\n        do {\n$        } while (j != end);\n        break;\n",
-                  {length, body(length)});
+    cases += loop_case(length, body(length), "j != end");
   return fill("    switch (demo_lengths[batch]) {\n$    }", {cases});
 }
 
 std::string factor_column(Index length, const Pivots& pivots) {
-  std::string body = line("const real r = 1 / $;", {pivots.mended("w[DEMO_PIVOTS + j]", "j")});
+  std::string body = loop_line("const real r = 1 / $;", {pivots.mended("w[DEMO_PIVOTS + j]", "j")});
   for (Index i = 0; i < length; ++i)
-    body += line("const real u$ = l[$], m$ = u$ * r;", {i, i, i, i});
+    body += loop_line("const real u$ = l[$], m$ = u$ * r;", {i, i, i, i});
   Index update = 0;
   for (Index i = 0; i < length; ++i) {
     for (Index below = i; below < length; ++below)
-      body += line("w[demo_targets[t + $]] -= u$ * m$;", {update++, below, i});
-    body += line("l[$] = m$;", {i, i});
+      body += loop_line("w[demo_targets[t + $]] -= u$ * m$;", {update++, below, i});
+    body += loop_line("l[$] = m$;", {i, i});
   }
-  return body + line("w[DEMO_PIVOTS + j++] = r;", {}) + line("l += $, t += $;", {length, update});
+  return body + loop_line("w[DEMO_PIVOTS + j++] = r;") +
+         loop_line("l += $, t += $;", {length, update});
 }
 
 std::string forward_column(Index length) {
-  if (length == 0) return line("++j;", {});
-  std::string body = line("const real y = w[j++];", {});
-  for (Index i = 0; i < length; ++i) body += line("w[demo_rows[p + $]] -= l[p + $] * y;", {i, i});
-  return body + line("p += $;", {length});
+  if (length == 0) return loop_line("++j;");
+  std::string body = loop_line("const real y = w[j++];");
+  for (Index i = 0; i < length; ++i)
+    body += loop_line("w[demo_rows[p + $]] -= l[p + $] * y;", {i, i});
+  return body + loop_line("p += $;", {length});
 }
 
 // The parent's unknown, which was the last to be found, comes last.
 std::string backward_column(Index length) {
-  std::string body = line("--j, p -= $;", {length}) + line("y = w[j] * w[DEMO_PIVOTS + j];", {});
+  std::string body =
+      loop_line("--j, p -= $;", {length}) + loop_line("y = w[j] * w[DEMO_PIVOTS + j];");
   for (Index i = length - 1; i >= 0; --i)
-    body += line("y -= l[p + $] * w[demo_rows[p + $]];", {i, i});
-  return body + line("x[demo_unknowns[j]] = w[j] = y;", {});
+    body += loop_line("y -= l[p + $] * w[demo_rows[p + $]];", {i, i});
+  return body + loop_line("x[demo_unknowns[j]] = w[j] = y;");
 }
 
 std::vector<Offset> targets_of(const FactorLayout& layout) {

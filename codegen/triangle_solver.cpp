@@ -112,26 +112,27 @@ std::string add_unrolled_substitution(Source& source, const TriangleLayout& layo
 // The body of the loop over blocks of this shape.
 std::string solve_block(BlockShape shape, const TriangleLayout& layout) {
   std::string body;
-  const auto line = [&](std::string_view pattern, std::initializer_list<Piece> pieces) {
-    body += "          " + fill(pattern, pieces) + '\n';
-  };
   const auto row = [&](Index lane) {
     return lane == 0 ? "i" : fill("i $ $", {layout.direction > 0 ? "+" : "-", lane});
   };
-  line("const ptrdiff_t i = demo_indices[p++];", {});
-  for (Index lane = 0; lane < shape.height; ++lane) line("real s$ = b[$];", {lane, row(lane)});
+  body += loop_line("const ptrdiff_t i = demo_indices[p++];");
+  for (Index lane = 0; lane < shape.height; ++lane)
+    body += loop_line("real s$ = b[$];", {lane, row(lane)});
   if (shape.width == kAnyWidth) {
-    line("for (ptrdiff_t k = 0; k < width; ++k) {", {});
-    line("  const real known = x[demo_indices[p + k]];", {});
+    body += loop_line("for (ptrdiff_t k = 0; k < width; ++k) {");
+    body += loop_line("  const real known = x[demo_indices[p + k]];");
     for (Index lane = 0; lane < shape.height; ++lane)
-      line("  s$ -= l[$ * k + $] * known;", {lane, shape.height, lane});
-    line("}", {});
+      body += loop_line("  s$ -= l[$ * k + $] * known;", {lane, shape.height, lane});
+    body += loop_line("}");
   }
-  for (Index k = 0; k < shape.width; ++k) line("s0 -= l[$] * x[demo_indices[p + $]];", {k, k});
-  line("p += width, l += $ * width;", {shape.height});
+  for (Index k = 0; k < shape.width; ++k)
+    body += loop_line("s0 -= l[$] * x[demo_indices[p + $]];", {k, k});
+  body += loop_line("p += width, l += $ * width;", {shape.height});
   for (Index lane = 0; lane < shape.height; ++lane) {
-    for (Index earlier = 0; earlier < lane; ++earlier) line("s$ -= *l++ * s$;", {lane, earlier});
-    line(layout.has_unit_diagonal ? "x[$] = s$;" : "x[$] = s$ *= *w++;", {row(lane), lane});
+    for (Index earlier = 0; earlier < lane; ++earlier)
+      body += loop_line("s$ -= *l++ * s$;", {lane, earlier});
+    body += loop_line(layout.has_unit_diagonal ? "x[$] = s$;" : "x[$] = s$ *= *w++;",
+                      {row(lane), lane});
   }
   return body;
 }
@@ -154,10 +155,7 @@ std::string add_tabled_substitution(Source& source, const TriangleLayout& layout
     if (shape.height > 1 || shape.width > kWidestFixedRow) shape.width = kAnyWidth;
     const auto [loop, is_new] = loop_of.try_emplace(shape, count_of(loop_of));
     loops.push_back(loop->second);
-    if (is_new)
-      cases +=
-          fill("      case $:\n        do {\n$        } while (--count > 0);\n        break;\n",
-               {loop->second, solve_block(shape, layout)});
+    if (is_new) cases += loop_case(loop->second, solve_block(shape, layout), "--count > 0");
   }
   source.add_table("batches", "The blocks in each batch, which have one shape.", batches.sizes);
   source.add_table("widths", "How many earlier unknowns those blocks need.", widths);
