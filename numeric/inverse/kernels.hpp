@@ -58,9 +58,4 @@ struct InverseKernels {
 template <class T>
 const InverseKernels<T>& best_inverse_kernels();
 
-template <>
-const InverseKernels<double>& best_inverse_kernels();
-template <>
-const InverseKernels<float>& best_inverse_kernels();
-
 }  // namespace symplan::numeric
