@@ -12,17 +12,19 @@ find_package(CUDAToolkit 12 REQUIRED)
 add_library(symplan_cuda STATIC
   numeric/cuda/chain_kernels.cu
   numeric/cuda/factor.cpp
-  numeric/cuda/front_kernels.cu
   numeric/cuda/front_solve_kernels.cu
   numeric/cuda/relaxation.cpp
   numeric/cuda/rotation_kernels.cu
   numeric/cuda/runtime.cu
+  numeric/cuda/small_front_kernels.cu
   numeric/cuda/stencil_kernels.cu
   numeric/cuda/substituter.cpp
   numeric/cuda/survey_kernels.cu
   numeric/cuda/tape_kernels.cu
+  numeric/cuda/tile_kernels.cu
   src/cuda/factorization.cpp
   src/cuda/factors.cpp
+  src/cuda/judge.cpp
   src/cuda/memory.cpp
   src/cuda/rotations.cpp
   src/cuda/stencil.cpp

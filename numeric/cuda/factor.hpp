@@ -1,7 +1,6 @@
 // The numbers of one or many matrices that share a plan, on the device.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 

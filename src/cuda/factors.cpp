@@ -1,11 +1,9 @@
 #include "src/cuda/factors.hpp"
 
 #include <cmath>
-#include <limits>
 #include <string>
 
 #include "src/factor/pivot_rules.hpp"
-#include "src/value_faults.hpp"
 
 namespace symplan::cuda {
 namespace {
@@ -42,14 +40,10 @@ Factors<T>::Factors(const CholeskyPlan& plan, std::int64_t count, const Cholesky
       singularity_(options.singular_threshold),
       queue_(stream),
       factor_(queue_, *plan.analysis(), checked_count(count), rules_),
-      pivots_(queue_, factor_, plan_.permutation()),
+      judge_(plan_, rules_, singularity_, queue_, factor_, checked_count(count)),
       b_sizes_(factor_.pass_width()),
       x_sizes_(factor_.pass_width()),
-      systems_(count),
-      test_workspace_(rules_ ? 0 : 2 * std::int64_t{plan.size()}) {
-  // Its pages stay untouched until a matrix needs a closer look.
-  host_values_.reserve(plan.pattern().entries());
-}
+      statuses_(count) {}
 
 template <class T>
 Factors<T>::Factors(const CholeskyPlan& plan, std::int64_t count, const LdltOptions& options,
@@ -75,7 +69,7 @@ Index Factors<T>::factored(std::int64_t system) const {
     throw Error("system " + std::to_string(system) + " is out of range: there are " +
                 std::to_string(count()) + ", counted from 0");
   require_factorized();
-  if (const Status status = systems_[system].status; !status)
+  if (const Status status = statuses_[system]; !status)
     throw Error("there is no factor: " + status.message());
   return static_cast<Index>(system);
 }
@@ -94,7 +88,7 @@ std::int64_t Factors<T>::factorize(Operand<const T> values, std::span<Status> st
   factor_.factorize(on_device, shift);
   std::int64_t failures = 0;
   for (Index system = 0; system < count(); ++system) {
-    statuses[system] = systems_[system].status = judge(system, columns_of(on_device, system, 1));
+    statuses[system] = statuses_[system] = judge_.verdict(system, columns_of(on_device, system, 1));
     failures += statuses[system] ? 0 : 1;
   }
   if (progress_) progress_(1);
@@ -112,104 +106,8 @@ Status Factors<T>::factorize(const SparseMatrix<T>& matrix, T shift) {
 }
 
 template <class T>
-std::span<const T> Factors<T>::on_host(MatrixView<const T> values) {
-  host_values_.resize(values.rows());
-  queue_.copy<T>(values, one_column<T>(host_values_));
-  queue_.wait();
-  return host_values_;
-}
-
-template <class T>
-Status Factors<T>::judge(Index system, MatrixView<const T> values) {
-  const symbolic::Analysis& analysis = *plan_.analysis();
-  const Findings findings = factor_.findings(system);
-  systems_[system].is_known_regular = false;
-  systems_[system].greatest_entry = findings.greatest_entry;
-  systems_[system].changed_pivots = findings.replaced;
-
-  Status status;
-  if (findings.may_be_unsymmetric)
-    status = find_not_symmetric<T>(analysis.pattern, analysis.mirrors, on_host(values));
-  if (status)
-    status =
-        rules_ ? judge_quasi_definite(system, findings, values) : judge_definite(system, findings);
-  if (status) return status;
-  // A value that is not finite always spoils a pivot or a comparison, so it is sought only now.
-  const Status cause = find_not_finite<T>(analysis.pattern, {analysis.triangle}, on_host(values));
-  return cause ? status : cause;
-}
-
-template <class T>
-Status Factors<T>::judge_definite(Index system, const Findings& findings) {
-  const T limit = singularity_.loss_limit();
-  if (findings.greatest_loss >= limit)
-    return pivots_.of(system).first_fault([&](Index, T entry, T reciprocal) {
-      return numeric::is_sound(entry, reciprocal, limit) ? StatusCode::ok
-                                                         : numeric::pivot_fault(entry, reciprocal);
-    });
-  // The whole trace bounds that of any subtree.
-  const numeric::PivotLosses<T> losses{
-      .against_diagonal = findings.greatest_loss,
-      .against_trace = findings.trace * findings.greatest_reciprocal};
-  bool& has_succeeded = systems_[system].has_succeeded;
-  if (has_succeeded && !singularity_.doubts(losses, plan_.size())) return {};
-  const Status status = test_singularity(system);
-  if (status) has_succeeded = true;
-  return status;
-}
-
-// By the rules of factor::QuasiDefinite.
-template <class T>
-Status Factors<T>::judge_quasi_definite(Index system, const Findings& findings,
-                                        MatrixView<const T> values) {
-  const T limit =
-      rules_->replacement != 0 ? std::numeric_limits<T>::infinity() : singularity_.loss_limit();
-  if (findings.greatest_loss >= limit)
-    return pivots_.of(system).first_fault([&](Index unknown, T entry, T reciprocal) {
-      const T oriented =
-          rules_->signs.empty() ? std::abs(reciprocal) : rules_->signs[unknown] * reciprocal;
-      if (numeric::is_sound(entry, oriented, limit)) return StatusCode::ok;
-      if (!std::isfinite(entry)) return StatusCode::not_finite;
-      return std::isfinite(oriented) && oriented < 0 ? StatusCode::wrong_sign
-                                                     : StatusCode::needs_pivoting;
-    });
-
-  T largest = findings.greatest_entry;
-  const auto has_grown = [&](T reciprocal) {
-    return double{largest} * std::abs(reciprocal) * limit <= 1;
-  };
-  if (!has_grown(findings.least_reciprocal)) return {};
-  const std::span<const T> entries = on_host(values);
-  plan_.pattern().for_each_entry([&](Index row, Index column, Index entry) {
-    if (symbolic::is_read(plan_.analysis()->triangle, row, column))
-      largest = std::max(largest, std::abs(entries[entry]));
-  });
-  return pivots_.of(system).first_fault([&](Index, T /*entry*/, T reciprocal) {
-    return has_grown(reciprocal) ? StatusCode::needs_pivoting : StatusCode::ok;
-  });
-}
-
-template <class T>
-Status Factors<T>::test_singularity(Index system) {
-  bool& is_regular = systems_[system].is_known_regular;
-  is_regular = is_regular || singularity_.noise() == 0 ||
-               singularity_.margin(pivots_.of(system), test_workspace_) > 1;
-  return is_regular ? Status() : singularity_.singular(pivots_);
-}
-
-// Without pivoting, L D L^T tests only its pivots.
-template <class T>
-void Factors<T>::require_regular(Index system) {
-  if (rules_) return;
-  if (const Status status = test_singularity(system); !status) throw Error(status.message());
-}
-
-template <class T>
 void Factors<T>::check_solution(Index system, Index column) {
-  const double b = b_sizes_.largest(column), x = x_sizes_.largest(column);
-  if (std::isinf(x)) throw_overflow();
-  if (b != 0 && singularity_.doubts_growth(x / b * systems_[system].greatest_entry))
-    require_regular(system);
+  judge_.check_solution(system, b_sizes_.largest(column), x_sizes_.largest(column));
 }
 
 template <class T>
@@ -268,7 +166,7 @@ void Factors<T>::solve_each(Operand<const T> b, Operand<T> x) {
   b_sizes_.measure_columns(queue_, all_b);
   queue_.wait();
   for (Index system = 0; system < first_faulty; ++system)
-    if (systems_[system].status && !has_finite_b(system))
+    if (statuses_[system] && !has_finite_b(system))
       passes(system, [&] { check_finite(queue_, columns_of(all_b, system, 1)); });
 
   factor_.solve({all_b, all_x, count(), 0, 1});
@@ -276,7 +174,7 @@ void Factors<T>::solve_each(Operand<const T> b, Operand<T> x) {
   queue_.wait();
   constexpr int kNotANumberByte = 0xFF;
   for (Index system = 0; system < count(); ++system)
-    if (!systems_[system].status || !has_finite_b(system) ||
+    if (!statuses_[system] || !has_finite_b(system) ||
         !passes(system, [&] { check_solution(system, system); }))
       queue_.fill(all_x.column(system).data(), kNotANumberByte, all_x.rows() * sizeof(T));
   queue_.wait();
@@ -289,9 +187,9 @@ template <class T>
 double Factors<T>::log_determinant(std::int64_t system) {
   const Lock lock = enter();
   const Index own = factored(system);
-  require_regular(own);
+  judge_.require_regular(own);
   long double sum = 0;
-  pivots_.of(own).for_each_pivot(
+  judge_.pivots_of(own).for_each_pivot(
       [&](Index, T /*entry*/, double reciprocal) { sum -= std::log(std::abs(reciprocal)); });
   return static_cast<double>(sum);
 }
@@ -300,7 +198,7 @@ template <class T>
 Inertia Factors<T>::inertia(std::int64_t system) {
   const Lock lock = enter();
   Inertia inertia;
-  pivots_.of(factored(system)).for_each_pivot([&](Index, T /*entry*/, T reciprocal) {
+  judge_.pivots_of(factored(system)).for_each_pivot([&](Index, T /*entry*/, T reciprocal) {
     ++(reciprocal < 0 ? inertia.negative : inertia.positive);
   });
   return inertia;
@@ -309,7 +207,7 @@ Inertia Factors<T>::inertia(std::int64_t system) {
 template <class T>
 Index Factors<T>::changed_pivots(std::int64_t system) {
   const Lock lock(mutex_);
-  return systems_[factored(system)].changed_pivots;
+  return judge_.changed_pivots(factored(system));
 }
 
 template class Factors<double>;

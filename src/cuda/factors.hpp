@@ -1,4 +1,4 @@
-// What stands behind a factor or a batch: the checks of arguments, values and call order.
+// What stands behind a factor or a batch: the checks of arguments and of call order.
 #pragma once
 
 #include <mutex>
@@ -9,8 +9,7 @@
 #include <symplan/subset.hpp>
 
 #include "numeric/cuda/gauge.hpp"
-#include "numeric/singularity.hpp"
-#include "src/cuda/pivots.hpp"
+#include "src/cuda/judge.hpp"
 
 namespace symplan::cuda {
 
@@ -22,7 +21,7 @@ class Factors {
   Factors(const CholeskyPlan& plan, std::int64_t count, const LdltOptions& options, Stream stream);
 
   const CholeskyPlan& plan() const { return plan_; }
-  Index count() const { return symbolic::count_of(systems_); }
+  Index count() const { return symbolic::count_of(statuses_); }
 
   /// Returns how many failed.
   std::int64_t factorize(Operand<const T> values, std::span<Status> statuses, T shift);
@@ -38,30 +37,13 @@ class Factors {
   Index changed_pivots(std::int64_t system);
 
  private:
-  using Findings = numeric::cuda::Findings<T>;
   using Lock = std::unique_lock<std::recursive_mutex>;
-
-  struct System {
-    Status status;
-    bool has_succeeded = false;
-    bool is_known_regular = false;  // by inverse iteration on the present factor
-    T greatest_entry = 0;
-    Index changed_pivots = 0;
-  };
 
   Lock enter();
   /// Throws unless the system exists and has a factor.
   Index factored(std::int64_t system) const;
   void require_factorized() const;
 
-  /// One system's values. They last until the next call.
-  std::span<const T> on_host(MatrixView<const T> values);
-
-  Status judge(Index system, MatrixView<const T> values);
-  Status judge_definite(Index system, const Findings& findings);
-  Status judge_quasi_definite(Index system, const Findings& findings, MatrixView<const T> values);
-  Status test_singularity(Index system);
-  void require_regular(Index system);
   /// Throws if the last solve's column overflowed, or shows its system to be singular.
   void check_solution(Index system, Index column);
 
@@ -71,13 +53,12 @@ class Factors {
   numeric::SingularityTest<T> singularity_;
   Queue queue_;
   numeric::cuda::Factor<T> factor_;
-  Pivots<T> pivots_;
+  Judge<T> judge_;
   numeric::cuda::Gauge<T> b_sizes_, x_sizes_;
 
   std::recursive_mutex mutex_;
   bool is_factorized_ = false;  // whether the last factorization ran to its end
-  std::vector<System> systems_;
-  std::vector<T> test_workspace_, host_values_;
+  std::vector<Status> statuses_;
   Staging<T> values_, b_, x_;
   SubsetValues<T> subset_;
 };

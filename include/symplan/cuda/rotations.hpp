@@ -1,7 +1,6 @@
 // Modified plane rotations on device data, with the bits of their namesakes.
 #pragma once
 
-#include <cstdint>
 #include <type_traits>
 
 #include <symplan/cuda/memory.hpp>
