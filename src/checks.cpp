@@ -1,6 +1,8 @@
 #include "src/checks.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <functional>
 #include <utility>
@@ -32,10 +34,30 @@ std::string place_name(std::int64_t row, std::int64_t column) {
   return '(' + to_string(row + 1) + ',' + to_string(column + 1) + ')';
 }
 
+std::string number_name(double number) {
+  constexpr double kLongestInFull = 1e15;
+  if (std::abs(number) < kLongestInFull && number == std::trunc(number))
+    return to_string(static_cast<std::int64_t>(number));
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
+
 void throw_overflow() { throw NotFinite("x is not finite: the solution overflows"); }
 
-void check_threads(int threads) {
-  if (threads < 0) throw Error("threads is " + to_string(threads) + ", but must be 0 or more");
+void check_at_least(const char* name, double value, double least) {
+  if (value >= least) return;
+  throw Error(name + (" is " + number_name(value)) + ", but must be " + number_name(least) +
+              " or more");
+}
+
+void check_threads(int threads) { check_at_least("threads", threads, 0); }
+
+std::int32_t checked_count(std::int64_t count, const char* of_what) {
+  if (count < 0) throw Error("wrong size: " + to_string(count) + ' ' + of_what);
+  if (count > kMaxIndex)
+    throw Error("too large: " + to_string(count) + ' ' + of_what + ", where the limit is " +
+                to_string(kMaxIndex));
+  return static_cast<std::int32_t>(count);
 }
 
 void check_size(const char* what, std::int64_t size, std::int64_t needed) {
@@ -46,9 +68,8 @@ void check_size(const char* what, std::int64_t size, std::int64_t needed) {
 
 void check_square_input(const Pattern& pattern, const AnalysisOptions& options) {
   check_threads(options.threads);
-  if (options.expected_factorizations < 0)
-    throw Error("expected_factorizations is " + to_string(options.expected_factorizations) +
-                ", but must be 0 or more");
+  check_at_least("expected_factorizations", static_cast<double>(options.expected_factorizations),
+                 0);
   if (pattern.rows() != pattern.columns())
     throw Error("the matrix is not square: its size is " + to_string(pattern.rows()) + " x " +
                 to_string(pattern.columns()));

@@ -15,6 +15,9 @@ namespace symplan {
 /// "(row,column)", counted from 1.
 std::string place_name(std::int64_t row, std::int64_t column);
 
+/// The shortest text that reads back as the same number, in any locale.
+std::string number_name(double number);
+
 template <class T>
 MatrixView<T> one_column(std::span<T> values) {
   return {values.data(), std::ssize(values), 1};
@@ -28,7 +31,13 @@ class NotFinite : public Error {
 
 [[noreturn]] void throw_overflow();
 
+/// The option `name` is `least` or more, and so is not NaN.
+void check_at_least(const char* name, double value, double least);
+
 void check_threads(int threads);
+
+/// A number of rows, columns or entries, which must be from 0 to kMaxIndex.
+std::int32_t checked_count(std::int64_t count, const char* of_what);
 
 void check_size(const char* what, std::int64_t size, std::int64_t needed);
 

@@ -123,7 +123,7 @@ std::span<const std::int32_t> CholeskyPlan::permutation() const {
   return analysis_->tree.permutation;
 }
 std::span<const std::int32_t> CholeskyPlan::parents() const { return analysis_->tree.parents; }
-std::span<const std::int32_t> CholeskyPlan::levels() const { return analysis_->levels; }
+std::span<const std::int32_t> CholeskyPlan::levels() const { return analysis_->levels(); }
 std::span<const std::int32_t> CholeskyPlan::column_counts() const { return analysis_->tree.counts; }
 
 void CholeskyPlan::for_each_factor_column(

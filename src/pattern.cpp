@@ -23,14 +23,6 @@ namespace {
 
 using std::to_string;
 
-std::int32_t checked_count(std::int64_t count, const std::string& what) {
-  if (count < 0) throw Error("wrong size: " + to_string(count) + " " + what);
-  if (count > kMaxIndex)
-    throw Error("too large: " + to_string(count) + " " + what + ", where the limit is " +
-                to_string(kMaxIndex));
-  return static_cast<std::int32_t>(count);
-}
-
 symbolic::Array<std::int32_t> checked_starts(Indices starts, std::size_t lines,
                                              std::int32_t entries) {
   if (starts.size() != lines + 1)

@@ -15,10 +15,12 @@ target_sources(symplan PRIVATE
   memory.cpp
   memory_limit.cpp
   mirrors.cpp
+  node_rows.cpp
   schedule.cpp
   solve_maps.cpp
   solve_program.cpp
   sorted_rows.cpp
+  spare_blocks.cpp
   structure.cpp
   supernodes.cpp
   tape_targets.cpp

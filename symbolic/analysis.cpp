@@ -42,8 +42,7 @@ Analysis::Analysis(const Pattern& pattern, Triangle triangle, const Graph& graph
       [&] { entries_ = entries_by_column(pattern, triangle, tree.permutation); },
       [&] {
         if (triangle == Triangle::both) mirrors = mirrors_of(pattern);
-      },
-      [&] { levels = levels_of(tree.parents); });
+      });
   side_by_side(
       workers(threads), [&] { solve_maps = build_solve_maps(structure, tree); },
       [&] { factor_program = build_factor_program(structure, granularity); },
@@ -72,6 +71,12 @@ const ColumnBlocks& Analysis::column_blocks(int lanes) const {
   std::unique_ptr<const ColumnBlocks>& blocks = column_blocks_.at(lanes);
   if (!blocks) blocks = std::make_unique<const ColumnBlocks>(structure, cells);
   return *blocks;
+}
+
+std::span<const Index> Analysis::levels() const {
+  const std::scoped_lock lock(mutex_);
+  if (levels_.empty()) levels_ = levels_of(tree.parents);
+  return levels_;
 }
 
 Numbering Analysis::by_columns() const {

@@ -24,6 +24,8 @@ class Analysis {
 
   const Layout& layout(int lanes, int threads = 1) const;
   const ColumnBlocks& column_blocks(int lanes) const;
+  /// The height of each column in the tree.
+  std::span<const Index> levels() const;
   /// The numbering of the caller's vectors, and that of vectors in the order of P.
   Numbering by_unknowns() const { return {solve_maps.unknowns, solve_maps.place_of_unknown}; }
   Numbering by_columns() const;
@@ -40,7 +42,6 @@ class Analysis {
   /// What a private plan for pivoting may cost depends on this.
   std::int64_t expected_factorizations = AnalysisOptions().expected_factorizations;
   EliminationTree tree;
-  Array<Index> levels;
 
   Structure structure;
   FactorProgram factor_program;
@@ -54,7 +55,7 @@ class Analysis {
   mutable std::mutex mutex_;
   mutable std::array<std::unique_ptr<const Layout>, kMostLanes + 1> layouts_;
   mutable std::array<std::unique_ptr<const ColumnBlocks>, kMostLanes + 1> column_blocks_;
-  mutable Array<Index> place_of_column_;
+  mutable Array<Index> levels_, place_of_column_;
   mutable std::shared_ptr<const Analysis> in_fronts_;
 };
 

@@ -116,7 +116,7 @@ FactorProgram build_factor_program(const Structure& structure, const Granularity
 
   Builder builder;
   UpdatePool pool;
-  std::vector<Offset> places(clusters), sizes(clusters);
+  Array<Offset> places(clusters), sizes(clusters);
   std::vector<Index> last_task(clusters), first_descendant(clusters), waits;
   Index long_finished = 0;
   for (Index cluster = 0; cluster < clusters; ++cluster) {

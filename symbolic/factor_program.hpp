@@ -1,8 +1,6 @@
 // The tasks of a factorization.
 #pragma once
 
-#include <vector>
-
 #include "symbolic/schedule.hpp"
 #include "symbolic/structure.hpp"
 
@@ -37,7 +35,7 @@ constexpr Offset update_cells(Index rows, int lanes) {
 
 struct FactorProgram : Program<FactorStep> {
   /// Where each cluster keeps the update matrices that it hands up, with room for any layout.
-  std::vector<Offset> pool_places;
+  Array<Offset> pool_places;
   Offset pool_cells = 0;
 };
 

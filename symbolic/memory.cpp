@@ -11,16 +11,12 @@
 #include "symbolic/lists.hpp"
 #include "symbolic/memory_limit.hpp"
 #include "symbolic/sanitizers.hpp"
+#include "symbolic/spare_blocks.hpp"
 
 namespace symplan::symbolic {
 namespace {
 
-// A sanitizer can watch only the blocks that it hands out itself.
-constexpr bool kUsesHeap = !kIsSanitized;
-
 constexpr std::align_val_t kAlignment{kCacheLine};
-
-bool is_on_heap(std::size_t bytes) { return kUsesHeap && bytes >= kSmallestOnHugePages; }
 
 // An odd number of lines, so that arrays of one size do not fall on the same cache sets.
 std::size_t padded(std::size_t bytes) { return (divide_up(bytes, kCacheLine) | 1) * kCacheLine; }
@@ -38,7 +34,9 @@ HugePageHeap& heap() {
   return the_heap;
 }
 
-HugePageHeap::Block take_from_heap(std::size_t bytes) {
+// A sanitizer can watch only the blocks that it hands out itself.
+[[gnu::noinline]] HugePageHeap::Block take_large_block(std::size_t bytes) {
+  if (kIsSanitized) return {static_cast<std::byte*>(operator new(bytes, kAlignment)), bytes};
   if (bytes > std::numeric_limits<std::ptrdiff_t>::max()) throw std::bad_alloc();
   require_memory("one more array", static_cast<double>(bytes));
   HugePageHeap& pages = heap();
@@ -46,13 +44,19 @@ HugePageHeap::Block take_from_heap(std::size_t bytes) {
   return pages.take(padded(bytes));
 }
 
+[[gnu::noinline]] void return_large_block(void* block, std::size_t bytes) noexcept {
+  if (kIsSanitized) return operator delete(block, kAlignment);
+  const std::scoped_lock lock(heap_mutex);
+  heap().put_back(static_cast<std::byte*>(block), padded(bytes));
+}
+
 }  // namespace
 
 void* take_block(std::size_t bytes, Contents contents) {
   const auto [memory, used_bytes] =
-      is_on_heap(bytes)
-          ? take_from_heap(bytes)
-          : HugePageHeap::Block{static_cast<std::byte*>(operator new(bytes, kAlignment)), bytes};
+      bytes >= kSmallestOnHugePages
+          ? take_large_block(bytes)
+          : HugePageHeap::Block{static_cast<std::byte*>(take_small_block(bytes)), bytes};
   if (contents == Contents::zeros) std::memset(memory, 0, used_bytes);
 #ifndef NDEBUG
   // As NaN or as kNone, a read of what was never written shows in the tests.
@@ -62,9 +66,8 @@ void* take_block(std::size_t bytes, Contents contents) {
 }
 
 void return_block(void* block, std::size_t bytes) noexcept {
-  if (!is_on_heap(bytes)) return operator delete(block, kAlignment);
-  const std::scoped_lock lock(heap_mutex);
-  heap().put_back(static_cast<std::byte*>(block), padded(bytes));
+  if (bytes >= kSmallestOnHugePages) return return_large_block(block, bytes);
+  return_small_block(block, bytes);
 }
 
 }  // namespace symplan::symbolic

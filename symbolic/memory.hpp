@@ -1,4 +1,4 @@
-// Where large arrays live.
+// Where arrays live.
 //
 // The first touch of an ordinary page costs more than most of what an inspector then does with it.
 // A huge page costs a tenth as much for each byte, so large arrays share a heap of those.
@@ -12,7 +12,7 @@ namespace symplan::symbolic {
 inline constexpr int kCacheLine = 64;
 inline constexpr int kHugePage = 2 << 20;
 
-/// Smaller blocks come from operator new.
+/// Smaller blocks come from symbolic/spare_blocks.hpp.
 inline constexpr std::size_t kSmallestOnHugePages = 16 << 10;
 /// The most memory, in whole huge pages, that is kept for the next array when none is using it.
 inline constexpr std::size_t kMostIdleBytes = 32 << 20;
@@ -33,16 +33,11 @@ struct ArrayAllocator {
 
   // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
   static std::size_t bytes(std::size_t count) { return count * sizeof(T); }
-  static bool is_large(std::size_t count) { return bytes(count) >= kSmallestOnHugePages; }
 
   T* allocate(std::size_t count) {
-    return is_large(count) ? static_cast<T*>(take_block(bytes(count), Contents::any))
-                           : std::allocator<T>().allocate(count);
+    return static_cast<T*>(take_block(bytes(count), Contents::any));
   }
-  void deallocate(T* items, std::size_t count) noexcept {
-    if (is_large(count)) return return_block(items, bytes(count));
-    std::allocator<T>().deallocate(items, count);
-  }
+  void deallocate(T* items, std::size_t count) noexcept { return_block(items, bytes(count)); }
 
   bool operator==(const ArrayAllocator&) const = default;
 };

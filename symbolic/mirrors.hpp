@@ -1,8 +1,6 @@
 // Which stored values must agree for a matrix to be symmetric.
 #pragma once
 
-#include <vector>
-
 #include <symplan/pattern.hpp>
 
 #include "symbolic/lists.hpp"

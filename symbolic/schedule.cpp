@@ -13,7 +13,7 @@ Schedule make_schedule(std::vector<float> costs, std::span<const Edge> edges) {
   schedule.predecessor_counts.resize(schedule.size());
   for (const Edge edge : edges) ++schedule.predecessor_counts[edge.after];
 
-  std::vector<double> paths(schedule.size());
+  Array<double> paths(schedule.size());
   for (Index task = schedule.size() - 1; task >= 0; --task) {
     for (const Index next : schedule.successors[task])
       paths[task] = std::max(paths[task], paths[next]);

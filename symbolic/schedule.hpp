@@ -14,9 +14,9 @@ inline constexpr double kLeastParallelism = 1.15;
 /// give the same bits.
 struct Schedule {
   Lists<Index> successors;
-  std::vector<Index> predecessor_counts;
-  std::vector<float> costs;      // predicted cycles
-  std::vector<float> urgencies;  // the cost of the longest path that begins with each task
+  Array<Index> predecessor_counts;
+  std::vector<float> costs;  // predicted cycles
+  Array<float> urgencies;    // the cost of the longest path that begins with each task
   double work = 0;
   double critical_path = 0;
 
@@ -27,7 +27,7 @@ struct Schedule {
 /// A schedule, and what each of its tasks does.
 template <class Step>
 struct Program {
-  std::vector<Step> steps;
+  Array<Step> steps;
   Schedule schedule;
 };
 
@@ -40,6 +40,13 @@ Schedule make_schedule(std::vector<float> costs, std::span<const Edge> edges);
 template <class Step>
 class ProgramBuilder {
  public:
+  ProgramBuilder() {
+    constexpr int kFew = 8;
+    steps_.reserve(kFew);
+    costs_.reserve(kFew);
+    edges_.reserve(kFew);
+  }
+
   /// Adds a task that waits for each of `earlier` that is not kNone.
   Index add(const Step& step, double cost, std::span<const Index> earlier) {
     const Index task = count_of(steps_);
@@ -57,9 +64,9 @@ class ProgramBuilder {
   Program<Step> finish() { return {std::move(steps_), make_schedule(std::move(costs_), edges_)}; }
 
  private:
-  std::vector<Step> steps_;
+  Array<Step> steps_;
   std::vector<float> costs_;
-  std::vector<Edge> edges_;
+  Array<Edge> edges_;
 };
 
 }  // namespace symplan::symbolic

@@ -5,6 +5,7 @@
 
 #include "symbolic/clusters.hpp"
 #include "symbolic/forest.hpp"
+#include "symbolic/node_rows.hpp"
 
 namespace symplan::symbolic {
 namespace {
@@ -55,6 +56,17 @@ Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& cl
   for (Index cluster = 0; cluster <= clusters; ++cluster)
     starts[cluster] = nodes.starts[levels_before[2 * Offset{cluster}]];
   return {std::move(starts), std::move(nodes.items)};
+}
+
+Supernodes renumbered(const Supernodes& supernodes, std::span<const Index> order) {
+  const Array<Index> name = inverse_of(order);
+  Supernodes result{gathered(supernodes.nodes, order), Array<Index>(order.size()),
+                    gathered(name, supernodes.node_of_column)};
+  for (Index node = 0; node < result.size(); ++node) {
+    const Index parent = supernodes.parents[node];
+    result.parents[name[node]] = parent == kNone ? kNone : name[parent];
+  }
+  return result;
 }
 
 // Each node's columns, ascending.

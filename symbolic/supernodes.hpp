@@ -37,10 +37,4 @@ struct Supernodes {
 /// Merges a child into its parent wherever the cost model says that the explicit zeros pay.
 Supernodes find_supernodes(const EliminationTree& tree, const Granularity& granularity);
 
-/// The same supernodes, with node order[k] renamed k.
-Supernodes renumbered(const Supernodes& supernodes, std::span<const Index> order);
-
-/// The rows below each node's pivots, ascending.
-Lists<Index> rows_of(const Supernodes& supernodes, const Graph& graph, const EliminationTree& tree);
-
 }  // namespace symplan::symbolic

@@ -36,6 +36,10 @@ void run_on_workers(int workers, Callback<int> work);
 /// Calls work(i) for each i below `count`, in no stated order.
 template <class Work>
 void for_each_index(Index count, int workers, const Work& work) {
+  if (workers <= 1) {
+    for (Index index = 0; index < count; ++index) work(index);
+    return;
+  }
   std::atomic<Index> next = 0;
   run_on_workers(std::min(workers, count), [&](int /*worker*/) {
     for (Index index = next++; index < count; index = next++) work(index);

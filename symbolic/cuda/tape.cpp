@@ -64,7 +64,7 @@ class FactorPattern {
           emit(rows_.items[place], InRow{column, static_cast<Index>(place)});
     });
     // Low columns go first, since the most work waits for them.
-    order_ = members_of(analysis.levels, size_).items;
+    order_ = members_of(analysis.levels(), size_).items;
   }
 
   Array<Index> sources(const MatrixSources& matrix) const {

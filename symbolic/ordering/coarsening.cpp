@@ -102,7 +102,8 @@ Array<Level> restricted(std::span<const Level> levels, const WeightedGraph& subg
     if (count_of(fine) <= kCoarsest) break;
     const Array<Index>& fine_weights =
         result.empty() ? subgraph.weights : result.back().graph.weights;
-    Level level{{}, gathered(whole.coarse_of, fine)};
+    Level level;
+    level.coarse_of = gathered(whole.coarse_of, fine);
     Array<Index> weights(whole.graph.size());
     for (Index at = 0; at < count_of(fine); ++at) weights[level.coarse_of[at]] += fine_weights[at];
 

@@ -5,7 +5,12 @@
 #include <cstdlib>
 #include <new>
 
+#include "symbolic/spare_blocks.hpp"
+
 namespace {
+
+// Runs before any static object is made.
+[[gnu::constructor(101)]] void see_every_array() { symplan::symbolic::keeps_spare_blocks = false; }
 
 std::atomic<std::size_t> allocation_count = 0;
 std::atomic<std::int64_t> live_count = 0;

@@ -58,7 +58,7 @@ void on_small_stack(Work work) {
 /// Takes the tasks in a random valid order, another on each call.
 inline void run_in_random_order(const numeric::Job& job) {
   static std::mt19937 random(1);
-  std::vector<int> waiting_for = job.schedule.predecessor_counts;
+  auto waiting_for = job.schedule.predecessor_counts;
   std::vector<int> ready;
   for (int task = 0; task < job.schedule.size(); ++task)
     if (waiting_for[task] == 0) ready.push_back(task);

@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <random>
+#include <thread>
 
 #include <doctest/doctest.h>
 
 #include "symbolic/huge_page_heap.hpp"
+#include "symbolic/sanitizers.hpp"
+#include "symbolic/spare_blocks.hpp"
 
 using namespace symplan::symbolic;
 
@@ -40,4 +43,21 @@ TEST_CASE("blocks of the heap never overlap, fresh ones are zeros, and few pages
   }
   while (!held.empty()) put_back(0);
   CHECK(reused > 400);
+}
+
+TEST_CASE("a thread reuses small blocks, keeps few, and takes those of a thread that has ended") {
+  std::vector<Array<int>> arrays;
+  bool is_reused = false;
+  std::thread([&] {
+    const auto address_of = [](int size) { return std::uintptr_t(Array<int>(size).data()); };
+    is_reused = address_of(100) == address_of(90) && spare_bytes() > 0;
+    for (int size = 0; size < 4000; size += 7) arrays.emplace_back(size, size);
+  }).join();
+  CHECK(is_reused == !kIsSanitized);
+
+  for (; !arrays.empty(); arrays.pop_back()) {
+    const Array<int> between(arrays.size(), -1);
+    REQUIRE(std::ranges::count(arrays.back(), arrays.back().size()) == std::ssize(arrays.back()));
+    REQUIRE(spare_bytes() <= kMostSpareBytes);
+  }
 }

@@ -12,8 +12,8 @@ TEST_CASE("a schedule knows its work and its critical path") {
   const Schedule schedule = make_schedule({1, 10, 4, 2}, diamond);
   CHECK(schedule.work == 17);
   CHECK(schedule.critical_path == 13);
-  CHECK(schedule.predecessor_counts == std::vector{0, 1, 1, 2});
-  CHECK(schedule.urgencies == std::vector<float>{13, 12, 6, 2});
+  CHECK(schedule.predecessor_counts == Array<Index>{0, 1, 1, 2});
+  CHECK(schedule.urgencies == Array<float>{13, 12, 6, 2});
 }
 
 TEST_CASE("batches halve towards the end") {
