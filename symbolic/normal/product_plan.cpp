@@ -8,6 +8,8 @@ namespace {
 constexpr double kCyclesPerTask = 60e3;
 constexpr double kCyclesPerTail = 12;
 constexpr Index kPackedPerTask = 1 << 15;
+// A check may ask the system how much memory is left.
+constexpr Offset kEntriesPerCheck = 1 << 20;
 
 struct Stored {
   Index at, source;
@@ -90,7 +92,11 @@ Pattern lower_triangle(const ProductPlan& plan, void (*accept)(Offset)) {
   };
 
   // Counting first keeps a product that is too large from taking any memory.
-  for (Index j = 0; j < size; ++j) accept(at_least += count_of(rows_of(j)) - longest[j]);
+  Offset accepted = at_least;
+  for (Index j = 0; j < size; ++j) {
+    at_least += count_of(rows_of(j)) - longest[j];
+    if (at_least > accepted + kEntriesPerCheck || j + 1 == size) accept(accepted = at_least);
+  }
   std::ranges::fill(seen_in, kNone);
   Lists<Index> lower;
   lower.items.reserve(at_least);
