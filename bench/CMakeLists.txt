@@ -44,8 +44,8 @@ target_link_libraries(bench_mkl PUBLIC bench_support peer::mkl)
 target_link_options(bench_mkl INTERFACE LINKER:--no-as-needed LINKER:--export-dynamic)
 
 add_custom_target(benchmarks)
-set(suites cholesky batch codegen cuda dense indefinite interfaces inverse iterative kkt mixed
-  ordering petsc python read rotations stencil triangular updates)
+set(suites cholesky batch codegen cuda dense growth indefinite interfaces inverse iterative kkt
+  mixed ordering petsc python read rotations stencil triangular updates)
 foreach(suite ${suites} memory plan)
   add_custom_target(${suite}_suite)
   add_dependencies(benchmarks ${suite}_suite)

@@ -13,6 +13,7 @@ from . import (
     codegen,
     cuda,
     dense,
+    growth,
     indefinite,
     inputs,
     interfaces,
@@ -69,6 +70,7 @@ SIZE_SUITES: dict[str, Suite] = {
     "stencil": stencil,
     "cuda": cuda,
     "read": read,
+    "growth": growth,
 }
 SUITES = MATRIX_SUITES | SIZE_SUITES
 

@@ -1,4 +1,4 @@
-"""Orderings against AMD and METIS, analysis from an earlier plan, and growth with size."""
+"""Orderings against AMD and METIS, and analysis from an earlier plan."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,26 +6,18 @@ from statistics import geometric_mean
 
 from .results import OURS, Key, Results, our_inputs
 from .runner import ALL_THREADS, Runner
-from .tables import duration, mebibytes, table
+from .tables import duration, table
 
 DEFAULT_INPUTS = ["grid2d:30", "grid2d:300", "grid3d:30", "solid:16"]
 
-SHAPES = ["path", "star", "arrow", "hub", "grid", "pieces"]
-GROWTH = f"{OURS} growth"
-
 
 def measure(runner: Runner, snapshot: Path, rounds: int) -> None:
-    """An input grid2d:N also runs each shape with as many rows, and with a tenth as many."""
     peers = ["--setting=AMD", "--setting=METIS"] if runner.with_peers else []
-    kind, _, side = snapshot.stem.partition(":")
-    sizes = [int(side) ** 2 // 10 + 1, int(side) ** 2] if kind == "grid2d" else []
     runner.run("ordering_methods", snapshot, ALL_THREADS, ["--setting=automatic"])
     for _ in range(rounds):
         quick = ["--setting=min-degree", "--setting=dissection"]
         runner.run("ordering_methods", snapshot, ALL_THREADS, [*peers, *quick])
         runner.run("ordering_patch", snapshot, ALL_THREADS, [])
-        for word in (f"{shape}:{size}" for shape in SHAPES for size in sizes):
-            runner.run("ordering_growth", Path(word), ALL_THREADS, [])
 
 
 def comparison(results: Results, title: str, ours: str, rivals: Sequence[str]) -> str:
@@ -50,18 +42,6 @@ def comparison(results: Results, title: str, ours: str, rivals: Sequence[str]) -
     return f"### {title}\n\n{table(header, 'lrrrr', rows)}"
 
 
-def growth(results: Results) -> str:
-    def cells(word: str) -> list[str]:
-        seconds, size = (results[Key(word, GROWTH, 1, what)] for what in ("seconds", "bytes"))
-        rows = int(word.partition(":")[2])
-        each = [f"{1e9 * seconds / rows:.0f}", f"{size / rows:.0f}"]
-        return [word, duration(seconds), mebibytes(size), *each]
-
-    words = dict.fromkeys(key.input for key in results if key.contender == GROWTH)
-    header = ["Shape and rows", "Analysis", "Peak memory", "ns a row", "Bytes a row"]
-    return f"### Growth with size\n\n{table(header, 'lrrrr', map(cells, words))}"
-
-
 def report(results: Results) -> str:
     on_any_threads = {key._replace(threads=1): value for key, value in results.items()}
     comparisons = [
@@ -70,5 +50,4 @@ def report(results: Results) -> str:
         ("1000 expected factorizations against AMD and METIS", OURS, ["AMD", "METIS"]),
         ("A changed patch against a fresh dissection", f"{OURS} reused", [f"{OURS} fresh"]),
     ]
-    tables = [comparison(on_any_threads, *arguments) for arguments in comparisons]
-    return "\n\n".join([*tables, growth(on_any_threads)])
+    return "\n\n".join(comparison(on_any_threads, *arguments) for arguments in comparisons)

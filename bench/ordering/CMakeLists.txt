@@ -1,3 +1,2 @@
 add_benchmark(ordering_methods methods.cpp symplan)
 add_benchmark(ordering_patch patch.cpp symplan)
-add_benchmark(ordering_growth growth.cpp symplan)

@@ -1,0 +1,1 @@
+add_benchmark(growth_symplan symplan.cpp symplan)
