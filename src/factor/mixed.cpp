@@ -4,18 +4,13 @@
 #include <mutex>
 
 #include "src/factor/refinement.hpp"
+#include "src/pivoting/central_scales.hpp"
+#include "src/vector_sizes.hpp"
 
 namespace symplan::factor {
 namespace {
 
 using MakeDouble = std::function<std::unique_ptr<Method<double>>()>;
-
-// A power of two near the largest entry, so that dividing by it is exact and fits a float.
-double unit_of(std::span<const double> column) {
-  double largest = std::numeric_limits<double>::min();
-  for (const double entry : column) largest = std::max(largest, std::abs(entry));
-  return std::ldexp(1.0, std::ilogb(largest));
-}
 
 class Mixed final : public Method<double> {
  public:
@@ -32,6 +27,7 @@ class Mixed final : public Method<double> {
     copy->matrix_.copy_values(matrix_);
     copy->values_ = values_;
     copy->shift_ = shift_;
+    copy->demand_ = demand_;
     copy->uses_float_ = uses_float_;
     const std::scoped_lock lock(mutex_);
     if (double_outcome_) copy->in_double_ = in_double_->clone();
@@ -45,6 +41,8 @@ class Mixed final : public Method<double> {
     values_.assign(values.begin(), values.end());
     rounded_.assign(values.begin(), values.end());
     shift_ = shift;
+    // Where rows differ so much in size, no norm shows what float has lost.
+    demand_ = pivoting::has_drifted(matrix_) ? Demand::rowwise : Demand::normwise;
     uses_float_ = static_cast<bool>(in_float_->factorize(rounded_, static_cast<float>(shift)));
     return uses_float_ ? Status() : factor_in_double();
   }
@@ -68,7 +66,7 @@ class Mixed final : public Method<double> {
           [&](MatrixView<const double> hard_b, MatrixView<double> hard_x) {
             in_double().solve(hard_b, hard_x, {}, nullptr);
           },
-          b, x, scratch);
+          b, x, scratch, demand_);
     });
   }
 
@@ -123,6 +121,7 @@ class Mixed final : public Method<double> {
   symbolic::Array<double> values_;
   symbolic::Array<float> rounded_;
   double shift_ = 0;
+  Demand demand_ = Demand::normwise;
   std::unique_ptr<Method<float>> in_float_;
   bool uses_float_ = false;
 

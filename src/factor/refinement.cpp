@@ -31,11 +31,11 @@ class Refiner {
 
   MatrixView<const T> b() const { return b_; }
 
-  Refinement run(symbolic::Callback<MatrixView<T>> correct, const RefinementOptions& options,
-                 Aim aim) {
+  Refinement run(symbolic::Callback<MatrixView<T>> correct, const RefinementOptions& options) {
     constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
     goal_ = options.tolerance > 0 ? options.tolerance : kGoal * kEpsilon;
-    row_goal_ = aim == Aim::normwise ? HUGE_VAL : kAcceptable * kEpsilon;
+    acceptable_ = options.tolerance > 0 ? options.tolerance : kAcceptable * kEpsilon;
+    row_goal_ = options.tolerance > 0 ? HUGE_VAL : acceptable_;
     Refinement result;
     for (;; ++result.steps) {
       correct(r_);
@@ -44,11 +44,12 @@ class Refiner {
       if (!goes_on || result.steps == options.max_steps) break;
     }
     result.backward_error = std::ranges::max(errors_, {}, &BackwardErrors::normwise).normwise;
-    result.converged =
-        result.backward_error <= (options.tolerance > 0 ? goal_ : kAcceptable * kEpsilon);
-    if (aim == Aim::strictly_rowwise)
-      for (const BackwardErrors& errors : errors_) result.converged &= errors.rowwise <= row_goal_;
+    result.converged = result.backward_error <= acceptable_;
     return result;
+  }
+
+  bool has_settled_each_row() const {
+    return std::ranges::max(errors_, {}, &BackwardErrors::rowwise).rowwise <= row_goal_;
   }
 
  private:
@@ -59,11 +60,13 @@ class Refiner {
     for (std::size_t i = 0; i < x.size(); ++i) trial[i] = is_first ? r[i] : x[i] + r[i];
     const BackwardErrors now = matrix_.residual(b_.column(c).data(), trial.data(), r.data());
     const BackwardErrors old = is_first ? BackwardErrors{HUGE_VAL, HUGE_VAL} : errors_[c];
-    const bool helps = is_first || now.normwise < old.normwise ||
-                       (now.normwise <= goal_ && now.rowwise < old.rowwise);
     const auto gains = [](double error, double before, double goal) {
       return error > goal && error < before / 2;
     };
+    // A norm that is down to rounding may rise a little in the step that mends a small row.
+    const bool mends_row = old.rowwise > row_goal_ && now.rowwise < old.rowwise;
+    const bool helps =
+        is_first || now.normwise < old.normwise || (now.normwise <= acceptable_ && mends_row);
     is_done_[c] = !helps || !(gains(now.normwise, old.normwise, goal_) ||
                               gains(now.rowwise, old.rowwise, row_goal_));
     if (helps) {
@@ -76,7 +79,7 @@ class Refiner {
 
   const KeptMatrix<T>& matrix_;
   MatrixView<T> x_, b_, r_, trial_;
-  double goal_ = 0, row_goal_ = 0;
+  double goal_ = 0, acceptable_ = 0, row_goal_ = 0;
   std::array<BackwardErrors, kRefinedColumns> errors_{};
   std::array<bool, kRefinedColumns> is_done_{};
 };
@@ -107,10 +110,10 @@ void check_refinement(const RefinementOptions& options) {
 template <class T>
 Refinement refine(const KeptMatrix<T>& matrix, symbolic::Callback<MatrixView<T>> correct,
                   MatrixView<const T> b, MatrixView<T> x, std::span<T> scratch,
-                  const RefinementOptions& options, Aim aim) {
+                  const RefinementOptions& options) {
   Refinement worst;
   for_each_group(matrix, b, x, scratch, [&](Refiner<T>& refiner, MatrixView<T> /*x*/) {
-    const Refinement group = refiner.run(correct, options, aim);
+    const Refinement group = refiner.run(correct, options);
     worst = {worst.converged && group.converged, std::max(worst.steps, group.steps),
              std::max(worst.backward_error, group.backward_error)};
   });
@@ -120,21 +123,23 @@ Refinement refine(const KeptMatrix<T>& matrix, symbolic::Callback<MatrixView<T>>
 template <class T>
 void refine_or(const KeptMatrix<T>& matrix, symbolic::Callback<MatrixView<T>> correct,
                symbolic::Callback<MatrixView<const T>, MatrixView<T>> fall_back,
-               MatrixView<const T> b, MatrixView<T> x, std::span<T> scratch, Aim aim) {
+               MatrixView<const T> b, MatrixView<T> x, std::span<T> scratch, Demand demand) {
   // Each step at least halves the error, so this limit is never what stops them.
   constexpr RefinementOptions kUntilStalled{.max_steps = std::numeric_limits<T>::digits};
   for_each_group(matrix, b, x, scratch, [&](Refiner<T>& refiner, MatrixView<T> group) {
-    if (!refiner.run(correct, kUntilStalled, aim).converged) fall_back(refiner.b(), group);
+    if (!refiner.run(correct, kUntilStalled).converged ||
+        (demand == Demand::rowwise && !refiner.has_settled_each_row()))
+      fall_back(refiner.b(), group);
   });
 }
 
 #define SYMPLAN_INSTANTIATE(T)                                                        \
   template Refinement refine(const KeptMatrix<T>&, symbolic::Callback<MatrixView<T>>, \
                              MatrixView<const T>, MatrixView<T>, std::span<T>,        \
-                             const RefinementOptions&, Aim);                          \
+                             const RefinementOptions&);                               \
   template void refine_or(const KeptMatrix<T>&, symbolic::Callback<MatrixView<T>>,    \
                           symbolic::Callback<MatrixView<const T>, MatrixView<T>>,     \
-                          MatrixView<const T>, MatrixView<T>, std::span<T>, Aim);
+                          MatrixView<const T>, MatrixView<T>, std::span<T>, Demand);
 
 SYMPLAN_INSTANTIATE(double)
 SYMPLAN_INSTANTIATE(float)

@@ -164,7 +164,8 @@ double Factorization<T>::log_determinant() const {
 
 template <Scalar T>
 Inertia Factorization<T>::inertia() const {
-  return factored().method->inertia();
+  factored().method->require_regular();
+  return state_->method->inertia();
 }
 
 template <Scalar T>

@@ -1,1 +1,1 @@
-target_sources(symplan PRIVATE least_squares.cpp normal_cholesky.cpp normal_plan.cpp)
+target_sources(symplan PRIVATE least_squares.cpp normal_cholesky.cpp normal_plan.cpp seminormal.cpp)

@@ -1,5 +1,6 @@
 target_sources(symplan PRIVATE
   attempt.cpp
+  central_scales.cpp
   export.cpp
   growth.cpp
   indefinite.cpp

@@ -66,17 +66,21 @@ std::size_t Indefinite<T>::workspace_size(Offset columns) const {
 template <class T>
 void Indefinite<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
                           const char* /*reached*/) const {
+  if (b.columns() == 0) return;
   const numeric::Factor<T>& factor = rough_->attempt().numbers();
+  const bool is_perturbed = rough_->attempt().is_perturbed();
   // A private plan may need more than the caller was asked for.
   const std::size_t size = solve_scratch_size<T>(factor.analysis(), b.columns());
   if (workspace.size() < size) workspace = {};
   this->with_scratch(workspace, size, [&](std::span<T> scratch) {
     const auto rest = scratch.subspan(factor::refinement_scratch_size(b.rows(), b.columns()));
+    Probe<T> probe(rough_->matrix(), factor, scratch);
+    const double side = probe.least_side(b);
     factor::refine_or<T>(
         rough_->matrix(), [&](MatrixView<T> r) { factor.solve(r, r, rest); },
         [&](MatrixView<const T> hard_b, MatrixView<T> hard_x) { solve_accurately(hard_b, hard_x); },
-        b, x, scratch,
-        rough_->attempt().is_perturbed() ? factor::Aim::strictly_rowwise : factor::Aim::rowwise);
+        b, x, scratch, is_perturbed ? factor::Demand::rowwise : factor::Demand::normwise);
+    if (!is_perturbed) probe.require_regular(side, x, rough_->noise());
   });
 }
 
@@ -89,8 +93,7 @@ void Indefinite<T>::solve_accurately(MatrixView<const T> b, MatrixView<T> x) con
         const auto correct = [&](MatrixView<T> r) {
           if (!factor.solve(r, r, rest).solved()) throw_overflow();
         };
-        const Refinement result =
-            factor::refine<T>(rough_->matrix(), correct, b, x, scratch, {}, factor::Aim::rowwise);
+        const Refinement result = factor::refine<T>(rough_->matrix(), correct, b, x, scratch);
         if (!result.converged)
           throw_inaccurate("the solve has not converged", result.backward_error);
       });

@@ -5,6 +5,8 @@
 #include <limits>
 #include <tuple>
 
+#include "src/pivoting/central_scales.hpp"
+
 namespace symplan::pivoting {
 namespace {
 
@@ -47,8 +49,12 @@ class Assignment {
   }
 
   Index column_of(Index row) const { return column_of_[row]; }
-  double log2_scale(Index unknown) const {
-    return static_cast<double>(u_[unknown] + v_[unknown]) / (2 * kStepsPerOctave);
+  Array<double> log_scales() const {
+    Array<double> logs(u_.size());
+    std::ranges::transform(u_, v_, logs.begin(), [](Cost u, Cost v) {
+      return static_cast<double>(u + v) / (2 * kStepsPerOctave);
+    });
+    return logs;
   }
   Cost diagonal_slack(Index row) const {
     for (const Edge edge : edges_[row])
@@ -145,17 +151,6 @@ Array<Index> needs_of(const Assignment& assignment, Index size) {
   return needs;
 }
 
-template <class T>
-Array<T> scales_of(const Assignment& assignment, Index size) {
-  constexpr double kWidest = 0.75 * std::numeric_limits<T>::max_exponent;
-  Array<T> scales(size);
-  for (Index unknown = 0; unknown < size; ++unknown) {
-    if (std::abs(assignment.log2_scale(unknown)) > kWidest) return {};
-    scales[unknown] = static_cast<T>(std::exp2(assignment.log2_scale(unknown)));
-  }
-  return scales;
-}
-
 }  // namespace
 
 template <class T>
@@ -175,12 +170,14 @@ Matching<T> match(const factor::KeptMatrix<T>& matrix) {
   Array<Cost> first_v;
   for (Index row = 0; row < matrix.size(); ++row) {
     if (edges.length(row) == 0) return {.dependent = row};
-    first_v.push_back(steps_of(matrix.scales()[row]));
+    // Equilibration overflows on entries from both ends of the scalar type's range.
+    const T scale = matrix.scales()[row];
+    first_v.push_back(std::isnormal(scale) ? steps_of(scale) : 0);
   }
 
   Assignment assignment(std::move(edges), std::move(first_v));
   if (const Index row = assignment.complete(); row != kNone) return {.dependent = row};
-  return {kNone, scales_of<T>(assignment, matrix.size()), needs_of(assignment, matrix.size())};
+  return {kNone, scales_from_logs<T>(assignment.log_scales()), needs_of(assignment, matrix.size())};
 }
 
 template Matching<double> match(const factor::KeptMatrix<double>&);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "src/vector_sizes.hpp"
+
 namespace symplan::pivoting {
 namespace {
 
@@ -17,17 +19,6 @@ constexpr int kQuickSteps = 4;
 constexpr double kStableError = 512;
 
 double probe_entry(std::size_t index) { return 0.25 + numeric::scattered(index); }
-
-// Four sums at a time hide the latency of each.
-template <class Entry>
-double two_norm(std::size_t size, Entry entry) {
-  double sums[4] = {};
-  std::size_t i = 0;
-  for (; i + 4 <= size; i += 4)
-    for (std::size_t k = 0; k < 4; ++k) sums[k] += entry(i + k) * entry(i + k);
-  for (; i < size; ++i) sums[0] += entry(i) * entry(i);
-  return std::sqrt(sums[0] + sums[1] + sums[2] + sums[3]);
-}
 
 }  // namespace
 
@@ -44,12 +35,12 @@ Probe<T>::Probe(const factor::KeptMatrix<T>& matrix, const numeric::Factor<T>& f
 
 template <class T>
 double Probe<T>::size_of_side(std::span<const T> b) const {
-  return two_norm(b.size(), [&](std::size_t i) { return double{b[i]} * scales_[i]; });
+  return std::sqrt(sum_of_squares(b.size(), [&](auto i) { return double{b[i]} * scales_[i]; }));
 }
 
 template <class T>
 double Probe<T>::size_of_solution(std::span<const T> x) const {
-  return two_norm(x.size(), [&](std::size_t i) { return double{x[i]} / scales_[i]; });
+  return std::sqrt(sum_of_squares(x.size(), [&](auto i) { return double{x[i]} / scales_[i]; }));
 }
 
 template <class T>
@@ -86,18 +77,36 @@ Verdict Probe<T>::verdict(Demands demands) {
     const bool is_null = refines_to_null_vector(x, step == 1 ? x_ : first_x_, demands.noise);
     return {is_null ? Kind::singular : Kind::unproven, is_stable, largest_in(x)};
   }
-  if (growth * demands.noise > goal && has_eigenvalue_under(demands.noise))
+  if (growth * demands.noise > goal && has_eigenvalue_under(demands.noise, first_x_))
     return {Kind::singular, is_stable, largest_in(x_)};
   return {Kind::regular, is_stable, symbolic::kNone, growth / first_size};
 }
 
 // A second step of inverse iteration, for an F that is known to stand for A.
 template <class T>
-bool Probe<T>::has_eigenvalue_under(double noise) {
-  const double size = size_of_solution(first_x_);
+bool Probe<T>::has_eigenvalue_under(double noise, std::span<const T> start) {
+  const double size = size_of_solution(start);
   for (std::size_t i = 0; i < r_.size(); ++i)
-    r_[i] = static_cast<T>(first_x_[i] / scales_[i] / size / scales_[i]);
+    r_[i] = static_cast<T>(start[i] / scales_[i] / size / scales_[i]);
   return !solve(x_) || size_of_solution(x_) * noise >= 1;
+}
+
+template <class T>
+double Probe<T>::least_side(MatrixView<const T> b) const {
+  double least = HUGE_VAL;
+  for (symbolic::Offset c = 0; c < b.columns(); ++c)
+    if (const double size = size_of_side(b.column(c)); size > 0) least = std::min(least, size);
+  return least;
+}
+
+template <class T>
+void Probe<T>::require_regular(double side, MatrixView<const T> x, double noise) {
+  for (symbolic::Offset c = 0; c < x.columns(); ++c) {
+    const double size = size_of_solution(x.column(c));
+    if (std::isfinite(size) && size * noise > kUnlikely * side &&
+        has_eigenvalue_under(noise, x.column(c)))
+      throw Error(Status(StatusCode::singular, largest_in(x_), largest_in(x_)).message());
+  }
 }
 
 // Refinement on A y = 0 removes all of y but its null vector.

@@ -45,12 +45,17 @@ class Probe {
   /// An estimate of |A - F| / |A| in the maximum norm.
   double factor_error();
 
+  /// The size of the least column of b that is not zero.
+  double least_side(MatrixView<const T> b) const;
+  /// Throws if x, for a b of that size, has grown along a null vector that verdict() missed.
+  void require_regular(double side, MatrixView<const T> x, double noise);
+
  private:
   double size_of_side(std::span<const T> b) const;
   double size_of_solution(std::span<const T> x) const;
   symbolic::Index largest_in(std::span<const T> x) const;
   bool solve(std::span<T> x) { return factor_.solve_column(r_.data(), x.data(), workspace_); }
-  bool has_eigenvalue_under(double noise);
+  bool has_eigenvalue_under(double noise, std::span<const T> start);
   bool refines_to_null_vector(std::span<T> y, std::span<T> correction, double noise);
 
   const factor::KeptMatrix<T>& matrix_;

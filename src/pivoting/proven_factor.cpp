@@ -4,6 +4,7 @@
 #include <limits>
 #include <sstream>
 
+#include "src/pivoting/central_scales.hpp"
 #include "src/pivoting/pairing.hpp"
 
 namespace symplan::pivoting {
@@ -59,6 +60,7 @@ Status ProvenFactor<T>::factorize(std::span<const T> values, T shift) {
   if (const Status status = matrix_.set_values(values, shift); !status) return status;
   values_.assign(values.begin(), values.end());
   shift_ = shift;
+  if (has_drifted(matrix_)) scale_afresh();
   attempt_.factorize(values_, shift_, matrix_.scales(),
                      options_.progress ? &options_.progress : nullptr);
   if (!prove()) return recover();
@@ -88,10 +90,19 @@ bool ProvenFactor<T>::prove(bool is_patient) {
   return verdict_.kind == Kind::regular;
 }
 
+// The caller's own units are the start, unless they are far from even.
+template <class T>
+void ProvenFactor<T>::scale_afresh() {
+  matrix_.start_scaling_from({});
+  if (!has_drifted(matrix_)) return;
+  matrix_.start_scaling_from(central_scales(matrix_));
+  matrix_.start_scaling_from({matrix_.scales().begin(), matrix_.scales().end()});
+}
+
 // A matching moves the scales only as far as it must, so those of an earlier matrix would linger.
 template <class T>
 Matching<T> ProvenFactor<T>::match_afresh() {
-  matrix_.start_scaling_from({});
+  scale_afresh();
   return match(matrix_);
 }
 

@@ -24,11 +24,14 @@ class ProvenFactor {
 
   const factor::KeptMatrix<T>& matrix() const { return matrix_; }
   const Attempt<T>& attempt() const { return attempt_; }
+  /// The greatest eigenvalue of the scaled matrix that counts as zero.
+  double noise() const { return noise_; }
 
  private:
   void refactor(Recipe recipe);
   Probe<T> probe() const;
   bool prove(bool is_patient = false);
+  void scale_afresh();
   Matching<T> match_afresh();
   void pair(Matching<T> matching);
   void try_pairing(double allowed_growth);

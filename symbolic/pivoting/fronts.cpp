@@ -53,8 +53,7 @@ Granularity without_tape(Granularity granularity) {
 }
 
 std::shared_ptr<const Analysis> plan_of(const Fronts& fronts, const Analysis& earlier,
-                                        int threads) {
-  const Graph graph = graph_of(earlier.pattern, earlier.triangle);
+                                        const Graph& graph, int threads) {
   const Supernodes supernodes = supernodes_of(fronts, graph);
   return std::make_shared<const Analysis>(
       earlier.pattern, earlier.triangle, graph,
@@ -103,9 +102,38 @@ Array<Index> partners_after(Array<Index> partners, std::span<const Delay> delays
   return partners;
 }
 
-Fronts fronts_of(const EliminationTree& tree, const Granularity& granularity) {
+// Each front is padded to whole vectors, so the leaves of a star would take many times their room.
+// Returns the sibling whose front each node had better share, which may be itself.
+Array<Index> hosts_of(const Supernodes& supernodes, const Lists<Index>& rows) {
+  const Lists<Index> children = children_of(supernodes.parents);
+  Array<Index> hosts(supernodes.size()), host_with_row(supernodes.node_of_column.size(), kNone);
+  for (Index parent = 0; parent < children.size(); ++parent) {
+    Index host = kNone;
+    Supernode shared{};
+    const auto is_new = [&](Index row) { return host_with_row[row] != host; };
+    for (Index k = children.length(parent) - 1; k >= 0; --k) {
+      const Index child = hosts[children[parent][k]] = children[parent][k];
+      const Supernode own = supernodes.nodes[child];
+      if (own.pivots >= kMostLanes || own.rows == 0) continue;
+      const auto new_rows = static_cast<Index>(std::ranges::count_if(rows[child], is_new));
+      const Supernode joined{shared.pivots + own.pivots, shared.rows + new_rows, false};
+      const bool pays = host != kNone && joined.pivots <= kMostLanes &&
+                        joined.cost() < shared.cost() + own.cost();
+      shared = pays ? joined : own;
+      host = hosts[child] = pays ? host : child;
+      for (const Index row : rows[child]) host_with_row[row] = host;
+    }
+  }
+  return hosts;
+}
+
+Fronts fronts_of(const EliminationTree& tree, const Graph& graph, const Granularity& granularity) {
   Supernodes found = find_supernodes(tree, without_tape(granularity));
-  Fronts fronts{members_of(found.node_of_column, found.size()), std::move(found.parents)};
+  const Array<Index> hosts = hosts_of(found, rows_of(found, graph, tree));
+  for (Index node = 0; node < found.size(); ++node)
+    if (hosts[node] != node) found.parents[node] = hosts[node];
+  Fronts fronts{members_of(gathered(hosts, found.node_of_column), found.size()),
+                std::move(found.parents)};
   fronts.unknowns.items = gathered(tree.permutation, fronts.unknowns.items);
   return fronts;
 }
@@ -135,14 +163,15 @@ Graph with_twins(const Graph& graph, std::span<const Index> partners) {
 }  // namespace
 
 std::shared_ptr<const Analysis> plan_in_fronts(const Analysis& plan, int threads) {
-  return plan_of(fronts_of(plan.tree, plan.granularity), plan, threads);
+  const Graph graph = graph_of(plan.pattern, plan.triangle);
+  return plan_of(fronts_of(plan.tree, graph, plan.granularity), plan, graph, threads);
 }
 
 PairedPlan ordered_in_pairs(const Analysis& plan, std::span<const Index> needs, int threads) {
   Array<Index> partners(needs.begin(), needs.end());
   for (Index unknown = 0; unknown < count_of(needs); ++unknown)
     if (needs[unknown] != kNone) partners[needs[unknown]] = unknown;
-  const Graph graph = with_twins(graph_of(plan.pattern, plan.triangle), partners);
+  const Graph plain = graph_of(plan.pattern, plan.triangle), graph = with_twins(plain, partners);
   const ChosenOrdering chosen = choose_ordering(
       graph, {.expected_factorizations = plan.expected_factorizations, .threads = threads});
 
@@ -156,9 +185,10 @@ PairedPlan ordered_in_pairs(const Analysis& plan, std::span<const Index> needs, 
     order.push_back(partners[unknown]);
     is_placed[partners[unknown]] = true;
   }
-  Fronts fronts = fronts_of(postordered(eliminate(graph, std::move(order))), plan.granularity);
+  Fronts fronts =
+      fronts_of(postordered(eliminate(graph, std::move(order))), graph, plan.granularity);
   align_pairs(partners, fronts.unknowns);
-  return {plan_of(fronts, plan, threads), std::move(partners)};
+  return {plan_of(fronts, plan, plain, threads), std::move(partners)};
 }
 
 PairedPlan delayed(const PairedPlan& plan, std::span<const Delay> delays, int threads) {
@@ -187,7 +217,8 @@ PairedPlan delayed(const PairedPlan& plan, std::span<const Delay> delays, int th
 
   Array<Index> partners = partners_after(plan.partners, delays, size);
   align_pairs(partners, fronts.unknowns);
-  return {plan_of(fronts, earlier, threads), std::move(partners)};
+  return {plan_of(fronts, earlier, graph_of(earlier.pattern, earlier.triangle), threads),
+          std::move(partners)};
 }
 
 }  // namespace symplan::symbolic

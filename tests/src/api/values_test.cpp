@@ -117,6 +117,7 @@ TEST_CASE("N3: a singular matrix with no small pivot gives no x") {
       std::vector x = random_vector(900);
       check_error([&] { factor.solve(Stage::Lt, x, x); }, {"singular"});
       check_error([&] { SelectedInverse(factor).diagonal(x); }, {"singular"});
+      check_error([&] { return factor.inertia(); }, {"singular"});
 #endif
       ++refused_by_solve;
     }

@@ -63,8 +63,6 @@ void check_toolkit(const Ldlt<T>& factor, const SparseMatrix<double>& a,
     b[i] *= static_cast<T>(scales[i]);
   }
   CHECK(error(solved(factor, b), b) < tolerance);
-  // L and D are accurate in the library's own scales, which may be far from such wide ones.
-  if (std::ranges::max(scales) > 0x1p30) return;
 
   std::vector<T> y = b;
   for (const Stage stage : {Stage::P, Stage::L, Stage::D, Stage::Lt, Stage::Pt})
@@ -130,10 +128,96 @@ TEST_CASE("random symmetric matrices agree with dense results") {
     for (int round = 0; round < 28; ++round, ++seed) {
       solved += check_against_dense<double>(seed, round % 4 == 0 ? 260 : 60, 0);
       solved += check_against_dense<double>(seed + 1000, 80, round % 2 == 0 ? 100 : 8);
-      solved += check_against_dense<float>(seed + 2000, 80, round % 2 * 12);
+      solved += check_against_dense<float>(seed + 2000, 80, round % 3 * 12);
     }
     CHECK(solved > 60);
   });
+}
+
+// With these seeds, equilibration alone finds scales in which entries that matter are lost.
+TEST_CASE_TEMPLATE("the units of the unknowns cost the inverse and the stages no digits", T, double,
+                   float) {
+  for (const unsigned seed : {73, 297, 486, 493, 512}) {
+    INFO("seed ", seed);
+    const SparseMatrix<double> plain = random_symmetric(seed, 80);
+    const std::vector<double> scales = random_scales(plain.rows(), sizeof(T) == 4 ? 25 : 100, seed);
+    const SparseMatrix<T> a = scaled<T>(plain, scales);
+    Ldlt<double> reference(analyze_cholesky(plain.pattern()));
+    Ldlt<T> factor(some_plan(a.pattern(), seed));
+    require_factor(reference, plain);
+    require_factor(factor, a);
+    check_toolkit(factor, plain, scales, 2000 * kEpsilon<T>);
+
+    std::vector<double> expected(a.rows());
+    std::vector<T> found(a.rows());
+    SelectedInverse(reference).diagonal(expected);
+    SelectedInverse(factor).diagonal(found);
+    const double tolerance = 1000 * kEpsilon<T> * reference.condition_estimate();
+    for (int i = 0; i < a.rows(); ++i)
+      CHECK(std::abs(found[i] * scales[i] * scales[i] - expected[i]) < tolerance);
+  }
+}
+
+TEST_CASE("mixed precision keeps all digits of matrices that are too wide for float") {
+  for (const unsigned seed : {1, 2, 3, 4, 5, 260, 383, 512}) {
+    INFO("seed ", seed);
+    const SparseMatrix<double> plain = random_symmetric(seed, 80);
+    if (Spectrum(plain).condition > 1e8) continue;
+    const std::vector<double> scales = random_scales(plain.rows(), 100, seed);
+    const SparseMatrix<double> a = scaled(plain, scales);
+    Ldlt<double> factor(some_plan(a.pattern(), seed), {.precision = Precision::mixed});
+    require_factor(factor, a);
+    std::vector<double> b(a.rows());
+    b[a.rows() / 2] = 1;
+    std::vector<double> x = solved(factor, b);
+    for (int i = 0; i < a.rows(); ++i) x[i] *= scales[i] * scales[a.rows() / 2];
+    CHECK(backward_error(plain, x, b) < 1e-13);
+  }
+}
+
+TEST_CASE("entries from both ends of the range give a right x or a fault") {
+  const SparseMatrix<float> a = compress<float>(
+      4, in_triangle({{1, 0, 1e-44}, {2, 1, 1e38}, {3, 2, 1e-44}, {2, 2, 1}}, Triangle::both));
+  Ldlt<float> factor(analyze_cholesky(a.pattern()));
+  const Status status = factor.factorize(a);
+  if (status)
+    CHECK(factor.inertia() == Inertia{2, 2});
+  else
+    CHECK((status.code() == StatusCode::singular || status.code() == StatusCode::breakdown));
+}
+
+TEST_CASE("the leaves of a star share their fronts") {
+  constexpr int kSize = 5000;
+  LowerTriangle lower(kSize, false);
+  for (int leaf = 1; leaf < kSize; ++leaf) {
+    lower.add(leaf, leaf, leaf % 3 == 0 ? -2 : 2);
+    lower.add(leaf, 0, 1);
+  }
+  const SparseMatrix<double> a = both_triangles(lower.matrix());
+  Ldlt<double> factor(analyze_cholesky(a.pattern()));
+  require_factor(factor, a);
+  check_solves(factor, a);
+  CHECK(factor.inertia().negative == 1 + (kSize - 1) / 3);
+  CHECK(numeric::Factor<double>::bytes_for(factor.numbers().analysis()) < 600 * kSize);
+}
+
+// The null vector z fades along a chain, so no pivot is small, and it is orthogonal to the probe.
+TEST_CASE("a solve finds a singular matrix that the probe has missed") {
+  constexpr int kSize = 70;
+  std::vector<double> z(kSize + 1);
+  for (int i = 1; i < kSize; ++i) {
+    z[i] = std::pow(0.45, i);
+    z[0] -= z[i] * (0.25 + numeric::scattered(i)) / (0.25 + numeric::scattered(0));
+  }
+  LowerTriangle lower(kSize, true);
+  for (int i = 0; i < kSize; ++i) {
+    lower.add(i, i, ((i > 0 ? z[i - 1] : 0) + z[i + 1]) / z[i]);
+    if (i > 0) lower.add(i, i - 1, -1);
+  }
+  const SparseMatrix<double> a = both_triangles(lower.matrix());
+  Ldlt<double> factor(analyze_cholesky(a.pattern(), {.ordering = Ordering::natural}));
+  require_factor(factor, a);
+  check_error([&] { return solved(factor, random_vector(kSize)); }, {"singular", "column"});
 }
 
 TEST_CASE("N2, N4, N6, N7 and T7 solve and export under every ordering") {
