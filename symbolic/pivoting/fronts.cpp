@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "symbolic/forest.hpp"
+#include "symbolic/node_rows.hpp"
 
 namespace symplan::symbolic {
 namespace {
