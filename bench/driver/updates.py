@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .results import Results
+from .results import OURS, Results
 from .runner import THREAD_COUNTS, Runner
 from .tables import largest, race_tables
 
@@ -24,4 +24,15 @@ def measure(runner: Runner, snapshot: Path, rounds: int) -> None:
 
 
 def report(results: Results) -> str:
-    return "\n\n".join([race_tables(results, PHASES), largest(results, "backward error")])
+    on_metis = {
+        key._replace(contender=key.contender.replace(f"{OURS} METIS", OURS)): value
+        for key, value in results.items()
+        if key.contender != OURS
+    }
+    parts = [
+        race_tables(results, PHASES),
+        "## With Ordering::metis",
+        race_tables(on_metis, PHASES),
+        largest(results, "backward error"),
+    ]
+    return "\n\n".join(parts)

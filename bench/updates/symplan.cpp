@@ -7,9 +7,9 @@ namespace {
 
 class SymplanFactor : public ChangingFactor {
  public:
-  SymplanFactor(const Matrix& lower, int threads)
+  SymplanFactor(const Matrix& lower, int threads, Ordering ordering)
       : lower_(lower),
-        factor_(plan_for(lower, threads, kManyFactorizations), {.threads = threads}) {}
+        factor_(plan_for(lower, threads, kManyFactorizations, ordering), {.threads = threads}) {}
 
   void start(const std::vector<Vectors>& changes) override {
     require(factor_.factorize(lower_.values));
@@ -32,10 +32,15 @@ class SymplanFactor : public ChangingFactor {
 }  // namespace symplan::bench
 
 int main(int argc, char** argv) {
+  using namespace symplan;
   using namespace symplan::bench;
-  return run_trial(argc, argv, {}, [](const Trial& trial) {
+  return run_trial(argc, argv, {"default", "METIS"}, [](const Trial& trial) {
     const Matrix lower = trial.load();
-    SymplanFactor factor(lower, trial.threads);
-    measure_changes(trial, "symplan", lower, factor);
+    for (const std::string& setting : trial.settings) {
+      const bool is_default = setting == "default";
+      SymplanFactor factor(lower, trial.threads,
+                           is_default ? Ordering::automatic : Ordering::metis);
+      measure_changes(trial, is_default ? "symplan" : "symplan METIS", lower, factor);
+    }
   });
 }

@@ -11,6 +11,7 @@
 #endif
 
 #include "numeric/kernels/vectors-inl.hpp"
+#include "numeric/updates/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
@@ -45,12 +46,23 @@ struct FastRotation {
     l = IsSteep ? minus_product(gamma * l, -beta, before) : minus_product(l, -beta, w);
   }
 
+  template <bool IsSteep, class D>
+  HWY_INLINE void apply(D tag, hn::Vec<D>& l, hn::Vec<D>& w) const {
+    const hn::Vec<D> before = w;
+    w = hn::NegMulAdd(hn::Set(tag, p), l, w);
+    l = IsSteep ? hn::MulAdd(hn::Set(tag, beta), before, hn::Mul(hn::Set(tag, gamma), l))
+                : hn::MulAdd(hn::Set(tag, beta), w, l);
+  }
+
   template <bool IsSteep>
-  HWY_INLINE void apply(Vector<T>& l, Vector<T>& w) const {
-    const Vector<T> before = w;
-    w = hn::NegMulAdd(splat(p), l, w);
-    l = IsSteep ? hn::MulAdd(splat(beta), before, hn::Mul(splat(gamma), l))
-                : hn::MulAdd(splat(beta), w, l);
+  HWY_INLINE void apply(Border<T>& l, Border<T>& w) const {
+    const hn::CappedTag<T, kBorderRows> tag;
+    for (std::size_t i = 0; i < l.size(); i += hn::MaxLanes(tag)) {
+      auto ls = hn::LoadU(tag, &l[i]), ws = hn::LoadU(tag, &w[i]);
+      apply<IsSteep>(tag, ls, ws);
+      hn::StoreU(ls, tag, &l[i]);
+      hn::StoreU(ws, tag, &w[i]);
+    }
   }
 
  private:

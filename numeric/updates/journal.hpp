@@ -12,11 +12,12 @@ template <class T>
 class Journal {
  public:
   /// Has room for the whole factor, but uses only the start of it for a short path.
-  Journal(const symbolic::ColumnBlocks& blocks, std::size_t cells)
+  Journal(const symbolic::ColumnBlocks& blocks, const symbolic::Layout& layout)
       : blocks_(blocks),
+        lanes_(layout.lanes),
         is_touched_(blocks.all().size()),
         touched_(blocks.all().size()),
-        numbers_(cells + blocks.all().size() * kLine, Contents::any) {}
+        numbers_(layout.cells + blocks.all().size() * kLine, Contents::any) {}
 
   std::span<const symbolic::Index> touched() const { return {touched_.data(), count_}; }
 
@@ -40,7 +41,7 @@ class Journal {
     for (const symbolic::Index index : touched()) {
       const symbolic::ColumnBlock& block = blocks_[index];
       const T* const saved = next_record(block, used);
-      std::copy_n(saved, blocks_.cell_count(block), cells + block.cells);
+      restore_entries(block, saved, cells + block.cells);
       std::copy_n(saved + blocks_.cell_count(block), block.columns.size(),
                   cells + block.reciprocals);
     }
@@ -62,7 +63,17 @@ class Journal {
     return numbers_.data() + start;
   }
 
+  // The cells right of a sliver's diagonal are neither changed nor saved.
+  void restore_entries(const symbolic::ColumnBlock& block, const T* saved, T* entries) const {
+    const symbolic::Offset count = blocks_.cell_count(block);
+    const symbolic::Offset sliver = block.on_tape ? count : block.columns.size() * lanes_;
+    const symbolic::Offset square = block.on_tape ? count : lanes_ * lanes_;
+    for (symbolic::Offset at = 0, used = square; at < count; at += sliver, used += square)
+      std::copy_n(saved + at, std::min(used, sliver), entries + at);
+  }
+
   const symbolic::ColumnBlocks& blocks_;
+  symbolic::Offset lanes_;
   Buffer<bool> is_touched_;
   symbolic::Array<symbolic::Index> touched_;
   std::size_t count_ = 0;

@@ -21,23 +21,32 @@ class PanelRotation {
   HWY_INLINE PanelRotation(const RotatedPanel<T>& panel, std::span<Carried<T>* const> vectors)
       : panel_{panel.cells, panel.columns.size()},
         reciprocals_(panel.reciprocals),
+        backup_(panel.backup),
         count_(symbolic::count_of(vectors)) {
     for (Index k = 0; k < count_; ++k) {
       tracks_[k].w = vectors[k]->w + panel.columns.begin;
-      tracks_[k].t = &vectors[k]->t;
+      tracks_[k].vector = vectors[k];
     }
   }
 
-  HWY_INLINE void run(Range slivers, T* backup) {
+  HWY_INLINE void run(Range slivers) {
     const Index left = slivers.begin * W;
-    const T* saved = panel_.cells;
+    if (backup_ != nullptr) save_edges(slivers);
     for (Index first = slivers.begin; first < slivers.end; first += kSlivers) {
       const Range group{first, std::min(first + kSlivers, slivers.end)};
-      if (backup != nullptr)
-        for (; saved != panel_.sliver(group.end); saved += W, backup += W)
-          store(load(saved), backup);
       if (first > slivers.begin) apply_all(group, {left, std::min(first * W, panel_.width)});
       if (first * W < panel_.width) rotate_corner(group);
+    }
+  }
+
+  /// After run(), from its first column on.
+  HWY_NOINLINE void rotate_border(Index first, Border<T>* border, const Index* names) {
+    for (const Track& track : std::span(tracks_, count_)) {
+      Border<T> w = track.vector->border;
+      for (Index j = first; j < panel_.width; ++j)
+        is_steep_ ? track.rotations[j].template apply<true>(border[names[j]], w)
+                  : track.rotations[j].template apply<false>(border[names[j]], w);
+      track.vector->border = w;
     }
   }
 
@@ -48,9 +57,22 @@ class PanelRotation {
 
   struct Track {
     T* w;
-    T* t;
+    Carried<T>* vector;
     FastRotation<T> rotations[symbolic::kLargestTile];
   };
+
+  // apply() saves cells as they pass. These are the others: those of the triangles on the diagonal,
+  // and those left of all vectors.
+  HWY_INLINE void save_edges(Range slivers) const {
+    const auto save = [&](const T* from, Index columns) SYMPLAN_LAMBDA {
+      T* const to = backup_ + (from - panel_.cells);
+      for (Index at = 0; at < columns * W; at += W) store(load(from + at), to + at);
+    };
+    for (Index s = slivers.begin; s < panel_.end_of_pivots(); ++s)
+      save(panel_.block(s, s), panel_.columns_in(s));
+    for (Index s = 0; slivers.begin > 0 && s < slivers.end; ++s)
+      save(panel_.sliver(s), std::min(slivers.begin, s + 1) * W);
+  }
 
   // One vector after another, so that the next has something to do while this one divides.
   HWY_INLINE void rotate_corner(Range group) {
@@ -76,7 +98,7 @@ class PanelRotation {
     FastRotation<T>* const rotations = track.rotations + s * W;
     T w[W];
     SYMPLAN_UNROLL for (int i = 0; i < W; ++i) w[i] = track.w[s * W + i];
-    T t = *track.t;
+    T t = track.vector->t;
 #pragma GCC unroll 8
     for (int c = 0; c < W; ++c) {
       if (c == columns) break;
@@ -88,7 +110,7 @@ class PanelRotation {
                                 rotation.template apply<is_steep>(cells[c * W + i], w[i]);
                             });
     }
-    *track.t = t;
+    track.vector->t = t;
   }
 
   HWY_NOINLINE void apply_all(Range slivers, Range columns) {
@@ -120,6 +142,8 @@ class PanelRotation {
       SYMPLAN_UNROLL for (int r = 0; r < R; ++r) w[k][r] = load(rows[k] + r * W);
     }
     T* column = panel_.sliver(s) + columns.begin * W;
+    const T* const cells = panel_.cells;
+    T* const backup = tracks == tracks_ ? backup_ : nullptr;
     const T* ahead = panel_.sliver(s + R);
     for (Offset j = columns.begin; j < columns.end; ++j, column += W, ahead += R * W) {
       Vector<T> l[R];
@@ -127,9 +151,13 @@ class PanelRotation {
         l[r] = load(column + r * step);
         if (R == kSlivers && r % kVectorsPerLine<T> == 0) __builtin_prefetch(ahead + r * W);
       }
+      if (backup != nullptr) {
+        SYMPLAN_UNROLL for (int r = 0; r < R; ++r)
+            store(l[r], backup + (column - cells) + r * step);
+      }
       SYMPLAN_UNROLL for (int k = 0; k < K; ++k) {
         SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {
-          tracks[k].rotations[j].template apply<IsSteep>(l[r], w[k][r]);
+          tracks[k].rotations[j].template apply<IsSteep>(Tag<T>(), l[r], w[k][r]);
         }
       }
       SYMPLAN_UNROLL for (int r = 0; r < R; ++r) store(l[r], column + r * step);
@@ -141,6 +169,7 @@ class PanelRotation {
 
   const Panel<T> panel_;
   T* const reciprocals_;
+  T* const backup_;
   const Index count_;
   bool is_steep_ = false;  // whether any rotation so far is
   Track tracks_[kVectorsPerPass];
@@ -149,8 +178,10 @@ class PanelRotation {
 template <class T>
 HWY_NOINLINE void rotate_panel(const RotatedPanel<T>& panel, std::span<Carried<T>* const> vectors) {
   const Index top = panel.columns.begin;
-  PanelRotation<T>(panel, vectors)
-      .run({(panel.first - top) / kLanes<T>, (panel.height - top) / kLanes<T>}, panel.backup);
+  const Index first = (panel.first - top) / kLanes<T>;
+  PanelRotation<T> rotation(panel, vectors);
+  rotation.run({first, (panel.height - top) / kLanes<T>});
+  if (panel.border != nullptr) rotation.rotate_border(first * kLanes<T>, panel.border, panel.names);
 }
 
 }  // namespace symplan::numeric::HWY_NAMESPACE

@@ -14,15 +14,46 @@ namespace symplan::numeric::HWY_NAMESPACE {
 using symbolic::ColumnBlock;
 using symbolic::kNone;
 
-// In a well-conditioned matrix, a vector fades long before the end of a long path.
 template <class T>
-HWY_INLINE bool has_faded(const ChangingFactor<T>& factor, const T* rows, Index count, T t) {
-  const T limit = factor.negligible * std::abs(t);
-  for (Index i = 0; i < count; ++i)
-    if (!(rows[i] * rows[i] < limit)) return false;
-  return true;
+HWY_INLINE bool is_negligible(const ChangingFactor<T>& factor, T entry, T t) {
+  return entry * entry < factor.negligible * std::abs(t);
 }
 
+// In a well-conditioned matrix a vector fades along a long path, wholly or but for a few late rows.
+// Returns the block of its first row that is left, or kNone. Unless that block is the next, it also
+// moves the vector there.
+template <class T>
+HWY_NOINLINE Index leap(const ChangingFactor<T>& factor, const ColumnBlock& block, const T* w, T t,
+                        T* above) {
+  const symbolic::ColumnBlocks& blocks = factor.blocks;
+  const std::span<const Index> rows = blocks.rows_below(block);
+  std::size_t i = 0;
+  while (i < rows.size() && is_negligible(factor, w[i], t)) ++i;
+  if (i == rows.size()) return kNone;
+  const Index landing = blocks.place_of(rows[i]).block;
+  if (landing != block.next)
+    for (; i < rows.size(); ++i) above[blocks.local_row(blocks[landing], rows[i])] = w[i];
+  return landing;
+}
+
+// From the end of a node.
+template <class T>
+HWY_INLINE void hand_up(const ChangingFactor<T>& factor, Walker<T>& walker) {
+  const symbolic::ColumnBlocks& blocks = factor.blocks;
+  const ColumnBlock& block = blocks[walker.block];
+  T* const w = std::exchange(walker.w, walker.spare);
+  T* const above = std::exchange(walker.spare, w);
+  const T* row = w + block.below.begin;
+  const bool is_fading = !block.below.empty() && is_negligible(factor, *row, walker.t);
+  walker.block = HWY_UNLIKELY(is_fading) ? leap(factor, block, row, walker.t, above) : block.next;
+  if (walker.block == block.next) {
+#pragma GCC unroll 4
+    for (const Index target : blocks.rows_in_parent(block)) above[target] = *row++;
+  }
+  for (Index i = 0, end = blocks.height(block); i < end; i += kLanes<T>) store(zeros<T>(), w + i);
+}
+
+// Stops at a front, or at a column that it would not change.
 template <bool IsJournaled, class T>
 HWY_NOINLINE void climb_tape(const ChangingFactor<T>& factor, Walker<T>& walker) {
   const symbolic::ColumnBlocks& blocks = factor.blocks;
@@ -31,27 +62,28 @@ HWY_NOINLINE void climb_tape(const ChangingFactor<T>& factor, Walker<T>& walker)
   T t = walker.t;
   Index index = walker.block;
   for (; index != kNone && blocks[index].on_tape; index = blocks[index].next) {
+    if (HWY_UNLIKELY(is_negligible(factor, *w, t))) break;
     const ColumnBlock& block = blocks[index];
     T* const column = cells + block.cells;
     const std::span<const Index> targets = blocks.rows_in_parent(block);
-    if (HWY_UNLIKELY(has_faded(factor, w, block.below.end, t))) {
-      std::fill_n(w, block.below.end, 0);
-      index = kNone;
-      break;
-    }
     T* const saved = IsJournaled ? factor.journal->enter(index, cells) : nullptr;
-    FastRotation<T>::make(std::exchange(*w, 0), cells[block.reciprocals], t,
-                          [&](FastRotation<T> rotation, auto is_steep) SYMPLAN_LAMBDA {
-                            for (std::size_t i = 0; i < targets.size(); ++i) {
-                              if (saved != nullptr) saved[i] = column[i];
-                              T rest = std::exchange(w[1 + i], 0);
-                              rotation.template apply<is_steep>(column[i], rest);
-                              above[targets[i]] = rest;
-                            }
-                          });
+    const auto apply = [&](FastRotation<T> rotation, auto is_steep) SYMPLAN_LAMBDA {
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        if (saved != nullptr) saved[i] = column[i];
+        T rest = std::exchange(w[1 + i], 0);
+        rotation.template apply<is_steep>(column[i], rest);
+        above[targets[i]] = rest;
+      }
+      if (HWY_UNLIKELY(factor.border != nullptr))
+        rotation.template apply<is_steep>(factor.border[blocks.pivots(block)[0]], walker.border);
+    };
+    FastRotation<T>::make(std::exchange(*w, 0), cells[block.reciprocals], t, apply);
     std::swap(w, above);
   }
-  walker = {{w, t}, above, index};
+  walker.w = w;
+  walker.spare = above;
+  walker.t = t;
+  walker.block = index;
 }
 
 // A path may enter a front at any of its columns.
@@ -66,33 +98,19 @@ HWY_INLINE void rotate_block(const ChangingFactor<T>& factor, Index index,
   if (first == block.columns.end) return;
   T* const backup = factor.journal ? factor.journal->enter(index, factor.cells) : nullptr;
   rotate_panel<T>({factor.cells + block.cells, factor.cells + block.reciprocals, block.columns,
-                   factor.blocks.height(block), first, backup},
+                   factor.blocks.height(block), first, backup, factor.border,
+                   factor.blocks.pivots(block).data()},
                   vectors);
-}
-
-template <class T>
-HWY_INLINE void hand_up(const ChangingFactor<T>& factor, Walker<T>& walker) {
-  const symbolic::ColumnBlocks& blocks = factor.blocks;
-  const ColumnBlock& block = blocks[walker.block];
-  walker.block = block.next;
-  if (!block.ends_node) return;
-  T* const w = std::exchange(walker.w, walker.spare);
-  T* const above = std::exchange(walker.spare, w);
-  const T* row = w + block.below.begin;
-  if (HWY_UNLIKELY(has_faded(factor, row, block.below.size(), walker.t))) {
-    walker.block = kNone;
-  } else {
-#pragma GCC unroll 4
-    for (const Index target : blocks.rows_in_parent(block)) above[target] = *row++;
-  }
-  for (Index i = 0, end = blocks.height(block); i < end; i += kLanes<T>) store(zeros<T>(), w + i);
 }
 
 /// Paths that have met go on together, so that each front is read once.
 template <class T>
 void climb(const ChangingFactor<T>& factor, std::span<Walker<T>> walkers) {
   for (Walker<T>& walker : walkers)
-    factor.journal ? climb_tape<true>(factor, walker) : climb_tape<false>(factor, walker);
+    for (;; hand_up(factor, walker)) {
+      factor.journal ? climb_tape<true>(factor, walker) : climb_tape<false>(factor, walker);
+      if (walker.block == kNone || !factor.blocks[walker.block].on_tape) break;
+    }
   for (;;) {
     Index index = kNone;
     for (const Walker<T>& walker : walkers)
@@ -104,8 +122,13 @@ void climb(const ChangingFactor<T>& factor, std::span<Walker<T>> walkers) {
     for (Walker<T>& walker : walkers)
       if (walker.block == index) present[count++] = &walker;
     rotate_block<T>(factor, index, {present, count});
-    for (Walker<T>& walker : walkers)
-      if (walker.block == index) hand_up(factor, walker);
+    for (Walker<T>& walker : walkers) {
+      if (walker.block != index) continue;
+      if (factor.blocks[index].ends_node)
+        hand_up(factor, walker);
+      else
+        walker.block = factor.blocks[index].next;
+    }
   }
 }
 

@@ -15,7 +15,8 @@ Updater<T>::Updater(Factor<T>& factor)
       kernels_(best_update_kernels<T>()),
       blocks_(factor.blocks()),
       pattern_(factor.analysis()),
-      journal_(blocks_, factor.cells().size()),
+      journal_(blocks_, factor.layout()),
+      probes_(factor.size()),
       test_workspace_(factor.test_workspace_size()) {
   const Offset height = symbolic::round_up(blocks_.tallest(), symbolic::kMostLanes);
   rows_.ensure(2 * kVectorsPerPass * height);
@@ -36,14 +37,15 @@ Status Updater<T>::apply(Change change, const SingularityTest<T>& fresh_test,
 
   const bool is_journaled = !cannot_fail(change, fresh_test);
   const Effect effect = rotate(change, is_journaled ? &journal_ : nullptr, history.negligible);
-  slack *= effect.share;
   if (is_journaled) {
     const SingularityTest<T> test = fresh_test.after(history.vectors + effect.vectors);
+    slack = std::max(slack * effect.share, slack / (1 + slack * effect.rise * test.noise()));
     const Status status = judge(change, test, effect, history.removed, slack);
     if (!status) journal_.undo(cells_);
     journal_.clear();
     if (!status) {
       restore_diagonal(history.removed);
+      probes_.drop();
       return status;
     }
   } else if (!effect.is_finite) {
@@ -57,12 +59,13 @@ Status Updater<T>::apply(Change change, const SingularityTest<T>& fresh_test,
 }
 
 template <class T>
-void Updater<T>::begin_history(ChangeHistory<T>& history) const {
+void Updater<T>::begin_history(ChangeHistory<T>& history) {
   constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
   T least = std::numeric_limits<T>::max();
   factor_.for_each_pivot([&](Index, T entry, T) { least = std::min(least, entry); });
   history.negligible = kEpsilon * kEpsilon * least;
   history.removed.resize(factor_.size());
+  probes_.drop();
 }
 
 // An update only raises pivots, so the old ones bound how small the new ones are beside their a_jj.
@@ -118,11 +121,13 @@ typename Updater<T>::Effect Updater<T>::rotate(Change change, Journal<T>* journa
       start(walkers_[count], {first, term}, change);
     }
     const std::span<Walker<T>> walkers(walkers_.data(), count);
-    kernels_.climb({blocks_, cells_, journal, negligible}, walkers);
+    kernels_.climb({blocks_, cells_, journal, probes_.border(), negligible}, walkers);
     for (const Walker<T>& walker : walkers) {
       ++effect.vectors;
-      if (change == Change::downdate) effect.share *= -walker.t;
       if (!std::isfinite(walker.t)) effect.is_finite = false;
+      if (change == Change::update) continue;
+      effect.share *= -walker.t;
+      effect.rise += probes_.rise(walker);
     }
   }
   return effect;
@@ -131,6 +136,7 @@ typename Updater<T>::Effect Updater<T>::rotate(Change change, Journal<T>* journa
 template <class T>
 void Updater<T>::start(Walker<T>& walker, std::span<const Term> vector, Change change) const {
   walker.t = static_cast<T>(change);
+  walker.border = {};
   walker.block = blocks_.place_of(vector.front().row).block;
   for (const Term& term : vector)
     walker.w[blocks_.local_row(blocks_[walker.block], term.row)] = term.value;
@@ -148,6 +154,7 @@ double Updater<T>::change_diagonal(Change change, symbolic::Array<T>& removed) {
     removed[term.row] = std::max<T>(rest, 0);
     if (rest >= 0) continue;
     entry -= rest;
+    probes_.note_entry(term.row, entry);
     least_ratio *= term.old_entry / entry;
   }
   return least_ratio;
@@ -172,7 +179,9 @@ Status Updater<T>::judge(Change change, const SingularityTest<T>& test, const Ef
     return status;
   // The estimate may be too high, so only half of its digits are relied on.
   slack = std::sqrt(test.margin(factor_, test_workspace_.span()));
-  return slack > 1 ? Status() : test.singular(factor_);
+  if (!(slack > 1)) return test.singular(factor_);
+  probes_.note_test(factor_, test_workspace_.span());
+  return {};
 }
 
 // A bad pivot spoils only its ancestors, so the first bad one is the cause.

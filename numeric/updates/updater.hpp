@@ -6,6 +6,7 @@
 
 #include "numeric/factor.hpp"
 #include "numeric/updates/kernels.hpp"
+#include "numeric/updates/probes.hpp"
 #include "symbolic/updates/exact_pattern.hpp"
 
 namespace symplan::numeric {
@@ -55,17 +56,18 @@ class Updater {
     T old_entry = 0, old_removed = 0;
   };
 
-  /// The least eigenvalue of the scaled matrix is multiplied by at least `share`.
+  /// The least eigenvalue of the scaled matrix is multiplied by at least `share`, and its inverse
+  /// grows by at most `rise`.
   struct Effect {
     Offset vectors = 0;
-    double share = 1;
+    double share = 1, rise = 0;
     bool is_finite = true;
   };
 
   void tidy_terms();
   Status find_fill() const;
 
-  void begin_history(ChangeHistory<T>& history) const;
+  void begin_history(ChangeHistory<T>& history);
   bool cannot_fail(Change change, const SingularityTest<T>& test) const;
   Effect rotate(Change change, Journal<T>* journal, T negligible);
   void start(Walker<T>& walker, std::span<const Term> vector, Change change) const;
@@ -86,6 +88,7 @@ class Updater {
   const symbolic::ColumnBlocks& blocks_;
   symbolic::ExactPattern pattern_;
   Journal<T> journal_;
+  Probes<T> probes_;
   Buffer<T> rows_;
   Buffer<T> test_workspace_;
   std::array<Walker<T>, kVectorsPerPass> walkers_;

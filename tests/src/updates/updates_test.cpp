@@ -144,25 +144,31 @@ TEST_CASE_TEMPLATE("an update gives LAPACK's factor, and a downdate takes it bac
   }
 }
 
-TEST_CASE("no accuracy is lost where a vector fades before the root") {
+TEST_CASE("no accuracy is lost where a vector fades, wholly or but for the border of an arrow") {
   // A column of the wider band is too long for the tape.
-  for (const int width : {1, 20}) {
+  for (const auto& [band, border] : {std::pair(1, 0), {20, 0}, {1, 2}, {1, 30}, {20, 3}}) {
     constexpr int kSize = 400;
     Entries entries;
-    for (int j = 0; j < kSize; ++j)
-      for (int i = j; i <= std::min(j + width, kSize - 1); ++i)
-        entries.push_back({i, j, i == j ? 4.0 * width * width : -1});
+    Square(kSize).for_each_place([&, width = band, first_dense = kSize - border](int i, int j) {
+      if (i == j)
+        entries.push_back({i, j, i < first_dense ? 40.0 * width * width : 2 * kSize});
+      else if (i - j <= width || i >= first_dense)
+        entries.push_back({i, j, -1});
+    });
     const SparseMatrix<double> lower = compress(kSize, entries);
-    const SparseMatrix<double> w(Pattern::csc(kSize, 1, Rows{0, 2}, Rows{0, 1}), Values{1, -1});
+    const SparseMatrix<double> w(Pattern::csc(kSize, 2, Rows{0, 2, 3}, Rows{0, 1, 150}),
+                                 Values{1, -1, 2});
     for_each_instruction_set([&] {
       Cholesky<double> factor(
           analyze_cholesky(lower.pattern(), {Triangle::lower, Ordering::natural}));
       REQUIRE(factor.factorize(lower));
+      const double tolerance = distance_from_lapack(factor, entries) + 20 * kEpsilon<double>;
       for (int round = 0; round < 2; ++round) {
         REQUIRE(factor.update(w));
-        CHECK(distance_from_lapack(factor, plus_product(lower, w)) < 20 * kEpsilon<double>);
+        CHECK(distance_from_lapack(factor, plus_product(lower, w)) < tolerance);
+        CHECK_FALSE(refusal(factor, [&] { return factor.downdate(Rows{9}, Values{1e3}); }));
         REQUIRE(factor.downdate(w));
-        CHECK(distance_from_lapack(factor, entries) < 20 * kEpsilon<double>);
+        CHECK(distance_from_lapack(factor, entries) < tolerance);
       }
     });
   }
@@ -250,6 +256,22 @@ TEST_CASE("small downdates cannot creep up on a singular matrix") {
   while (ground > 1e-20 && factor.downdate(Rows{0}, Values{std::sqrt(ground / 2)})) ground /= 2;
   CHECK(ground > 1e-13);
   CHECK(ground < 1e-9);
+}
+
+// Every change meets a pivot in doubt, so most downdates are cleared by the probes. Without the
+// ground, the last pivot is noise of either sign.
+TEST_CASE("a singular matrix is refused after many downdates that came near to it") {
+  constexpr double kGround = 1e-9;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    CAPTURE(seed);
+    for_each_instruction_set([&] {
+      Cholesky<double> factor = factored(grounded_laplacian(9 + seed, kGround), seed);
+      for (int node = 0; node < 12; ++node)
+        REQUIRE((factor.update(Rows{node}, Values{1}) && factor.downdate(Rows{node}, Values{1})));
+      CHECK_FALSE(
+          refusal(factor, [&] { return factor.downdate(Rows{0}, Values{std::sqrt(kGround)}); }));
+    });
+  }
 }
 
 TEST_CASE("a singular factor that an update overflows on is given up") {
