@@ -142,8 +142,8 @@ class PanelRotation {
       SYMPLAN_UNROLL for (int r = 0; r < R; ++r) w[k][r] = load(rows[k] + r * W);
     }
     T* column = panel_.sliver(s) + columns.begin * W;
-    const T* const cells = panel_.cells;
-    T* const backup = tracks == tracks_ ? backup_ : nullptr;
+    T* saved =
+        tracks == tracks_ && backup_ != nullptr ? backup_ + (column - panel_.cells) : nullptr;
     const T* ahead = panel_.sliver(s + R);
     for (Offset j = columns.begin; j < columns.end; ++j, column += W, ahead += R * W) {
       Vector<T> l[R];
@@ -151,9 +151,9 @@ class PanelRotation {
         l[r] = load(column + r * step);
         if (R == kSlivers && r % kVectorsPerLine<T> == 0) __builtin_prefetch(ahead + r * W);
       }
-      if (backup != nullptr) {
-        SYMPLAN_UNROLL for (int r = 0; r < R; ++r)
-            store(l[r], backup + (column - cells) + r * step);
+      if (saved != nullptr) {
+        SYMPLAN_UNROLL for (int r = 0; r < R; ++r) store(l[r], saved + r * step);
+        saved += W;
       }
       SYMPLAN_UNROLL for (int k = 0; k < K; ++k) {
         SYMPLAN_UNROLL for (int r = 0; r < R; ++r) {

@@ -93,13 +93,13 @@ HWY_INLINE void rotate_block(const ChangingFactor<T>& factor, Index index,
   const ColumnBlock& block = factor.blocks[index];
   Index first = block.columns.end;
   for (const Carried<T>* vector : vectors)
-    for (Index j = block.columns.begin; j < first; j += kLanes<T>)
-      if (!hn::AllTrue(Tag<T>(), hn::Eq(load(vector->w + j), zeros<T>()))) first = j;
+    for (Index j = block.columns.begin; j < first; ++j)
+      if (vector->w[j] != 0) first = j;
   if (first == block.columns.end) return;
   T* const backup = factor.journal ? factor.journal->enter(index, factor.cells) : nullptr;
+  const Index* const names = factor.border ? factor.blocks.pivots(block).data() : nullptr;
   rotate_panel<T>({factor.cells + block.cells, factor.cells + block.reciprocals, block.columns,
-                   factor.blocks.height(block), first, backup, factor.border,
-                   factor.blocks.pivots(block).data()},
+                   factor.blocks.height(block), first, backup, factor.border, names},
                   vectors);
 }
 

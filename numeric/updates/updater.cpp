@@ -29,7 +29,7 @@ Updater<T>::Updater(Factor<T>& factor)
 template <class T>
 Status Updater<T>::apply(Change change, const SingularityTest<T>& fresh_test,
                          ChangeHistory<T>& history) {
-  tidy_terms();
+  collect_terms();
   if (const Status fill = find_fill(); !fill) return fill;
   factor_.note_write();
   if (history.removed.empty()) begin_history(history);
@@ -77,28 +77,28 @@ bool Updater<T>::cannot_fail(Change change, const SingularityTest<T>& test) cons
          });
 }
 
-// Sorts the terms, sums repeats, drops zeros and finds their pivots.
+// Sorts the entries, sums repeats, drops zeros and finds their pivots.
 template <class T>
-void Updater<T>::tidy_terms() {
-  const auto place = [](const Term& term) { return Offset{term.vector} << 32 | term.row; };
-  std::ranges::sort(terms_, {}, place);
-  auto kept = terms_.begin();
-  for (auto term = terms_.begin(); term != terms_.end();) {
-    Term sum = *term;
-    for (++term; term != terms_.end() && place(*term) == place(sum); ++term)
-      sum.value += term->value;
-    const auto [index, local_row] = blocks_.place_of(sum.row);
+void Updater<T>::collect_terms() {
+  const auto place = [](const Entry& entry) { return Offset{entry.vector} << 32 | entry.row; };
+  std::ranges::sort(entries_, {}, place);
+  terms_.clear();
+  terms_.reserve(entries_.size());
+  for (auto entry = entries_.begin(); entry != entries_.end();) {
+    const Entry& first = *entry;
+    T sum = 0;
+    for (; entry != entries_.end() && place(*entry) == place(first); ++entry) sum += entry->value;
+    if (sum == 0) continue;
+    const auto [index, local_row] = blocks_.place_of(first.row);
     const ColumnBlock& block = blocks_[index];
-    sum.diagonal = block.diagonal + local_row - block.columns.begin;
-    sum.reciprocal = block.reciprocals + local_row - block.columns.begin;
-    if (sum.value != 0) *kept++ = sum;
+    const Index j = local_row - block.columns.begin;
+    terms_.push_back({first.vector, first.row, sum, block.diagonal + j, block.reciprocals + j});
   }
-  terms_.erase(kept, terms_.end());
 }
 
 // The rows of a column of L form a clique, so it is enough that the first column holds all rows.
 template <class T>
-Status Updater<T>::find_fill() const {
+inline Status Updater<T>::find_fill() const {
   const Term* first = nullptr;
   for (const Term& term : terms_) {
     if (first == nullptr || first->vector != term.vector)
@@ -111,7 +111,7 @@ Status Updater<T>::find_fill() const {
 
 // A - w w^T is at least |t| A, for the t that reaches the root.
 template <class T>
-typename Updater<T>::Effect Updater<T>::rotate(Change change, Journal<T>* journal, T negligible) {
+inline auto Updater<T>::rotate(Change change, Journal<T>* journal, T negligible) -> Effect {
   Effect effect;
   for (auto term = terms_.begin(); term != terms_.end();) {
     std::size_t count = 0;
@@ -144,7 +144,7 @@ void Updater<T>::start(Walker<T>& walker, std::span<const Term> vector, Change c
 
 // Returns a lower bound on any a_jj over its new value.
 template <class T>
-double Updater<T>::change_diagonal(Change change, symbolic::Array<T>& removed) {
+inline double Updater<T>::change_diagonal(Change change, symbolic::Array<T>& removed) {
   double least_ratio = 1;
   for (Term& term : terms_) {
     T& entry = cells_[term.diagonal];
@@ -169,8 +169,8 @@ void Updater<T>::restore_diagonal(symbolic::Array<T>& removed) {
 }
 
 template <class T>
-Status Updater<T>::judge(Change change, const SingularityTest<T>& test, const Effect& effect,
-                         const symbolic::Array<T>& removed, double& slack) {
+inline Status Updater<T>::judge(Change change, const SingularityTest<T>& test, const Effect& effect,
+                                const symbolic::Array<T>& removed, double& slack) {
   T greatest_loss = 0;
   Status status = judge_pivots(test, greatest_loss);
   if (status && !effect.is_finite) status = overflow_fault(change);

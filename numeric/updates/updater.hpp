@@ -40,15 +40,19 @@ class Updater {
   explicit Updater(Factor<T>& factor);
 
   /// W is given entry by entry, in any order, with its rows in the caller's numbering.
-  void clear_vectors() { terms_.clear(); }
+  void clear_vectors() { entries_.clear(); }
   void add_entry(Index unknown, Index vector, T value) {
-    terms_.push_back({vector, pattern_.column_of(unknown), value});
+    entries_.push_back({vector, pattern_.column_of(unknown), value});
   }
 
   /// On a fault, the factor and its history keep their bits, unless the history is then `is_lost`.
   Status apply(Change change, const SingularityTest<T>& fresh_test, ChangeHistory<T>& history);
 
  private:
+  struct Entry {
+    Index vector, row;
+    T value;
+  };
   struct Term {
     Index vector, row;
     T value;
@@ -64,7 +68,7 @@ class Updater {
     bool is_finite = true;
   };
 
-  void tidy_terms();
+  void collect_terms();
   Status find_fill() const;
 
   void begin_history(ChangeHistory<T>& history);
@@ -92,6 +96,7 @@ class Updater {
   Buffer<T> rows_;
   Buffer<T> test_workspace_;
   std::array<Walker<T>, kVectorsPerPass> walkers_;
+  std::vector<Entry> entries_;
   std::vector<Term> terms_;
 };
 
