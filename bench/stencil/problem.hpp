@@ -6,7 +6,6 @@
 #include <random>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace symplan::bench {
 

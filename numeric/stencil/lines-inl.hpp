@@ -6,10 +6,17 @@
 #define SYMPLAN_STENCIL_LINES_INL
 #endif
 
+#include <cstdint>
+
 #include "numeric/kernels/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
+
+template <class T>
+HWY_INLINE Offset lane_of(const T* point) {
+  return static_cast<Offset>(reinterpret_cast<std::uintptr_t>(point) / sizeof(T) % kLanes<T>);
+}
 
 /// Calls work(at) for vectors that cover `count` places, at least a vector's worth. The last one
 /// may overlap the one before.
@@ -55,22 +62,39 @@ void unfold(const T* folded, Index vectors, T* line) {
   });
 }
 
-/// Shows `largest` each of term(tag, x) for x below `count`, in vectors where they fit.
-template <class T, class Term>
-HWY_INLINE void survey_line(Index count, LargestMagnitude<T>& largest, const Term& term) {
-  if (count >= kLanes<T>)
-    return cover_with_vectors<T>(count,
-                                 [&](Offset at) SYMPLAN_LAMBDA { largest(term(Tag<T>(), at)); });
-  for (Index at = 0; at < count; ++at) largest.scalar(hn::GetLane(term(hn::CappedTag<T, 1>(), at)));
+/// At least the square of every value, for one instruction a vector. Several streams keep memory
+/// busy, and sums that start from 1 are never subnormal.
+template <class T>
+HWY_NOINLINE T sum_of_squares(const T* values, Offset count) {
+  constexpr int W = kLanes<T>, kStreams = 8;
+  T sum = 0;
+  for (; count > 0 && lane_of(values) != 0; --count, ++values) sum += *values * *values;
+  Vector<T> sums[kStreams];
+  SYMPLAN_UNROLL for (int k = 0; k < kStreams; ++k) sums[k] = splat<T>(1);
+  const auto add = [&](int k, Offset at) SYMPLAN_LAMBDA {
+    sums[k] = hn::MulAdd(load(values + at), load(values + at), sums[k]);
+  };
+  const Offset length = count / kStreams / W * W;
+  for (Offset at = 0; at < length; at += W) {
+    SYMPLAN_UNROLL for (int k = 0; k < kStreams; ++k) add(k, k * length + at);
+  }
+  Offset at = kStreams * length;
+  for (; at + W <= count; at += W) add(0, at);
+  for (; at < count; ++at) sum += values[at] * values[at];
+  SYMPLAN_UNROLL for (int k = 1; k < kStreams; ++k) sums[0] = hn::Add(sums[0], sums[k]);
+  return sum + sum_of_lanes<T>(sums[0]);
 }
 
 template <class T>
 HWY_INLINE void survey_change(const T* before, const T* after, Index count,
                               LargestMagnitude<T>& largest) {
   LargestMagnitude<T> in_registers = largest;
-  survey_line(count, in_registers, [=](auto tag, Offset at) SYMPLAN_LAMBDA {
-    return hn::Sub(hn::LoadU(tag, after + at), hn::LoadU(tag, before + at));
-  });
+  if (count >= kLanes<T>)
+    cover_with_vectors<T>(count, [&](Offset at) SYMPLAN_LAMBDA {
+      in_registers(hn::Sub(load(after + at), load(before + at)));
+    });
+  else
+    for (Index at = 0; at < count; ++at) in_registers.scalar(after[at] - before[at]);
   largest = in_registers;
 }
 

@@ -1,8 +1,6 @@
 // Asks memory for boxes of points, a few cache lines at a time, so that waiting overlaps with work.
 #pragma once
 
-#include <algorithm>
-
 #include "numeric/stencil/tile_kernels.hpp"
 
 namespace symplan::numeric {

@@ -16,10 +16,10 @@ constexpr double kCyclesPerWorker = 100e3;
 // Returns the tiling and its workers.
 std::pair<GridTiling, int> tile_for_threads(const GridShape& shape, symbolic::StencilWork work,
                                             int threads) {
-  GridTiling serial = make_grid_tiling(shape, work);
+  GridTiling serial = choose_tiling(shape, work);
   work.workers = symbolic::usable_threads(serial.schedule.work / kCyclesPerWorker, threads);
   if (work.workers > 1) {
-    GridTiling shared = make_grid_tiling(shape, work);
+    GridTiling shared = choose_tiling(shape, work);
     if (workers_for(shared.schedule, work.workers) > 1) return {std::move(shared), work.workers};
   }
   return {std::move(serial), 1};
@@ -105,7 +105,7 @@ Extremes<T> Relaxation<T>::run_passes(typename TileKernels<T>::Kernel kernel, In
     pass.steps = (steps + number) / passes;
     pass.measures_change = measures_change && number + 1 == passes;
     if (number % 2 == 1) std::swap(pass.old_seams, pass.new_seams);
-    found_[worker].include(kernel(pass, tiling.tile(task % tiling.tiles()), rings_[worker].data()));
+    found_[worker].include(kernel(pass, task % tiling.tiles(), rings_[worker].data()));
   };
   const double share =
       (steps + passes * kMoveSteps) / (tiling.passes * (tiling.depth + kMoveSteps));

@@ -29,7 +29,7 @@ class Relaxation {
   Relaxation(const GridShape& shape, int threads, Runner runner = run);
 
   /// Turns to these grids, which are to be advanced by about `steps` at a time. It changes no
-  /// value, and finds the largest in u and in the source.
+  /// value, and bounds those of u and of the source.
   Extremes<T> begin(const Grids<T>& grids, std::int64_t steps);
   /// Returns the largest change in the last step, or 0 unless it is to measure that.
   T advance(std::int64_t steps, bool measures_change);

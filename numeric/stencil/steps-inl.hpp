@@ -38,6 +38,14 @@ HWY_INLINE Vector<T> relaxed(Vector<T> along_x, Vector<T> along_z, const T* here
   return mean_of<Dimensions, HasSource>(sum, along_z, source);
 }
 
+/// For TableLookupLanes: lane l takes lane l + shift, round the end.
+template <class T>
+HWY_INLINE auto turned_by(int shift) {
+  hwy::MakeSigned<T> from[kLanes<T>];
+  for (int lane = 0; lane < kLanes<T>; ++lane) from[lane] = (lane + shift) % kLanes<T>;
+  return hn::SetTableIndices(Tag<T>(), from);
+}
+
 /// The points between the ends of a line, as vectors from point 1. The last vector begins at
 /// `last`, and only its `lanes` count.
 template <class T>
@@ -124,7 +132,7 @@ template <class T, int Dimensions>
 class FoldedStep {
  public:
   HWY_INLINE FoldedStep(Range line, Range whole_line, Index line_pitch)
-      : from_previous_(turned_by(W - 1)), from_next_(turned_by(1)), line_pitch_(line_pitch) {
+      : from_previous_(turned_by<T>(W - 1)), from_next_(turned_by<T>(1)), line_pitch_(line_pitch) {
     const Index vectors = symbolic::folded_vectors(line.size(), W);
     last_ = (vectors - 1) * W;
     if (line.begin == whole_line.begin) keep(0, vectors);
@@ -166,18 +174,12 @@ class FoldedStep {
 
  private:
   static constexpr int W = kLanes<T>;
-  using Lanes = decltype(hn::SetTableIndices(Tag<T>(), std::declval<hwy::MakeSigned<T>*>()));
+  using Lanes = decltype(turned_by<T>(0));
 
   struct BorderPoint {
     Offset at;
     hn::Mask<Tag<T>> lane;
   };
-
-  static HWY_INLINE Lanes turned_by(int shift) {
-    hwy::MakeSigned<T> from[W];
-    for (int lane = 0; lane < W; ++lane) from[lane] = (lane + shift) % W;
-    return hn::SetTableIndices(Tag<T>(), from);
-  }
 
   HWY_INLINE void keep(Index point, Index vectors) {
     const Index lane = point / vectors;

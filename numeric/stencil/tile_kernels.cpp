@@ -21,29 +21,37 @@ constexpr Offset least_bytes_to_prefetch(int dimensions) {
 }
 
 template <class T>
-HWY_INLINE void survey_points(const T* line, Index count, LargestMagnitude<T>& largest) {
-  survey_line(count, largest, [=](auto tag, Offset at) SYMPLAN_LAMBDA {
-    fetch_further(line + at);
-    return hn::LoadU(tag, line + at);
-  });
+void fill_seams(const Pass<T>& pass, const GridTile& tile) {
+  for (const symbolic::TileSide& side : tile.sides()) {
+    const Field<T> seam = seam_field(side, pass.new_seams);
+    const auto& [xs, ys, zs] = side.rim;
+    for (Index z = zs.begin; z < zs.end; ++z)
+      for (Index y = ys.begin; y < ys.end; ++y)
+        copy_points(pass.u.at(xs.begin, y, z), xs.size(), seam.at(xs.begin, y, z));
+  }
 }
 
 template <class T>
-Extremes<T> begin(const Pass<T>& pass, const GridTile& tile, T* /*scratch*/) {
-  const auto& [xs, ys, zs] = tile.own;
-  const Patches<T> outputs = outputs_of(pass, tile);
-  LargestMagnitude<T> in_u, in_source;
-  for (Index z = zs.begin; z < zs.end; ++z)
-    for (Index y = ys.begin; y < ys.end; ++y) {
-      const T* const line = pass.u.at(xs.begin, y, z);
-      survey_points(line, xs.size(), in_u);
-      if (pass.source.data != nullptr)
-        survey_points(pass.source.at(xs.begin, y, z), xs.size(), in_source);
-      for (const Patch<T>& rim : std::span(outputs).subspan(1))
-        if (rim.has_line(y, z))
-          copy_points(line + rim.indent_in(tile.own), rim.width(), rim.line(y, z));
-    }
-  return {.u = in_u.value(), .source = in_source.value()};
+T bound_magnitudes(const T* grid, Offset stride, Index points, symbolic::Extent lines) {
+  const Offset together = stride == points ? lines.size() : 1;
+  T sum = 0;
+  for (Offset line = lines.begin; line < lines.end; line += together)
+    sum += sum_of_squares(grid + line * stride, together * points);
+  return std::isnan(sum) ? std::numeric_limits<T>::infinity() : std::sqrt(sum);
+}
+
+// Memory gives whole lines fastest, so a tile surveys its share of those.
+template <class T>
+Extremes<T> begin(const Pass<T>& pass, Index tile, T* /*scratch*/) {
+  const symbolic::GridTiling& tiling = *pass.tiling;
+  if (tiling.tiles() > 1) fill_seams(pass, tiling.tile(tile));
+  const Offset lines = Offset{tiling.grid[kY].size()} * tiling.grid[kZ].size();
+  const auto bound = [&](const auto& field) {
+    return bound_magnitudes<T>(
+        field.data, field.y_stride, tiling.grid[kX].size(),
+        {lines * tile / tiling.tiles(), lines * (tile + 1) / tiling.tiles()});
+  };
+  return {.u = bound(pass.u), .source = pass.source.data != nullptr ? bound(pass.source) : 0};
 }
 
 // Takes the slabs that were just read through all their steps, each step one slab further back.
@@ -136,11 +144,21 @@ void sweep(const Pass<T>& pass, const GridTile& tile, Window<T>& window) {
                          OrderedStep<T, Dimensions>(x.size(), rings.line_pitch));
 }
 
+template <int Dimensions, class T>
+T advance_in_place(const Pass<T>& pass, const GridTile& tile, T* scratch) {
+  const T change = pass.source.data != nullptr
+                       ? step_in_place<Dimensions, true>(pass, tile, scratch)
+                       : step_in_place<Dimensions, false>(pass, tile, scratch);
+  fill_seams(pass, tile);
+  return change;
+}
+
 template <class T>
-Extremes<T> advance(const Pass<T>& pass, const GridTile& tile, T* scratch) {
+Extremes<T> advance(const Pass<T>& pass, Index number, T* scratch) {
+  const GridTile tile = pass.tiling->tile(number);
   if (pass.tiling->rings.is_in_place)
-    return {.change = pass.tiling->dimensions == 2 ? step_in_place<2>(pass, tile, scratch)
-                                                   : step_in_place<3>(pass, tile, scratch)};
+    return {.change = pass.tiling->dimensions == 2 ? advance_in_place<2>(pass, tile, scratch)
+                                                   : advance_in_place<3>(pass, tile, scratch)};
   Window<T> window(pass, tile, scratch);
   if (pass.tiling->dimensions == 2)
     sweep<2>(pass, tile, window);

@@ -32,7 +32,8 @@ struct Pass {
   bool measures_change;
 };
 
-/// The largest magnitudes that a pass came across. Infinity stands for any value not finite.
+/// Bounds on the magnitudes in u and in the source, which may be far too high, and the largest
+/// change. Infinity also stands for any value not finite.
 template <class T>
 struct Extremes {
   T u = 0, source = 0, change = 0;
@@ -47,7 +48,7 @@ struct Extremes {
 template <class T>
 struct TileKernels {
   /// `scratch` has room for the tiling's rings.
-  using Kernel = Extremes<T> (*)(const Pass<T>& pass, const symbolic::GridTile& tile, T* scratch);
+  using Kernel = Extremes<T> (*)(const Pass<T>& pass, symbolic::Index tile, T* scratch);
 
   int lanes;
   /// Surveys u and the source, and fills the new seams.

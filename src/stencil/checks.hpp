@@ -20,8 +20,8 @@ template <class T>
 numeric::Grids<T> checked_grids(const GridShape& shape, GridValues<T> u,
                                 std::optional<GridValues<const T>> source);
 
-/// Every value is finite, and no sum can overflow within `steps`. The grids are read only to find
-/// the place of a fault that `largest` shows.
+/// Every value is finite, and no sum can overflow within `steps`. The grids are read only if the
+/// bounds in `largest` leave that in doubt.
 template <class T>
 void check_magnitudes(const GridShape& shape, const numeric::Grids<T>& grids,
                       const numeric::Extremes<T>& largest, std::int64_t steps);

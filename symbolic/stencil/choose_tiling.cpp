@@ -14,8 +14,10 @@ constexpr int kShallowLineBytes = 8 << 10;
 constexpr int kSlabBytes = 192 << 10;
 constexpr Index kMostGroupsInWave = 32;
 constexpr int kLeastFoldedSteps = 6;
-// More steps than this repay the way into the rings and back.
+// More steps than this repay the way into the rings and back; twice as many, if the grid
+// stays in the level 3 cache.
 constexpr int kMostStepsInPlace = 2;
+constexpr Offset kCachedGridBytes = 16 << 20;
 
 // What differs between two dimensions and three.
 struct Model {
@@ -51,7 +53,10 @@ bool folding_pays(const GridShape& shape, const StencilWork& work) {
 
 bool steps_in_place(const GridShape& shape, const StencilWork& work) {
   const Offset slab = shape.dimensions() == 2 ? shape.nx() : shape.nx() * shape.ny();
-  return work.most_steps <= kMostStepsInPlace && shape.nx() - 2 >= work.lanes &&
+  const bool is_cached =
+      shape.points() * work.scalar_bytes * (work.has_source ? 2 : 1) <= kCachedGridBytes;
+  return work.most_steps <= kMostStepsInPlace * (is_cached ? 2 : 1) &&
+         shape.nx() - 2 >= work.lanes &&
          2 * slab * work.scalar_bytes <= model_for(shape.dimensions()).most_ring_bytes;
 }
 
@@ -141,7 +146,7 @@ double cycles_per_step(const GridTiling& tiling, const StencilWork& work) {
 
 }  // namespace
 
-GridTiling make_grid_tiling(const GridShape& shape, const StencilWork& work) {
+GridTiling choose_tiling(const GridShape& shape, const StencilWork& work) {
   GridTiling trial{};
   trial.dimensions = shape.dimensions();
   trial.grid = whole_grid(shape);

@@ -93,6 +93,6 @@ struct GridTiling {
 Schedule schedule_passes(const GridTiling& tiling, double cycles_per_tile);
 
 /// The grid must have an interior.
-GridTiling make_grid_tiling(const GridShape& shape, const StencilWork& work);
+GridTiling choose_tiling(const GridShape& shape, const StencilWork& work);
 
 }  // namespace symplan::symbolic

@@ -79,6 +79,16 @@ TEST_CASE_TEMPLATE("a bad value is named, and u stays as it was", T, double, flo
     }
 }
 
+TEST_CASE("a NaN is found wherever it lies") {
+  std::vector<double> u(41 * 7, 1);
+  tested::JacobiStencil<double> stencil({41, 7});
+  for (double& value : u) {
+    value = std::nan("");
+    check_error([&] { stencil.run(u, 1); }, {"not finite"});
+    value = 1;
+  }
+}
+
 TEST_CASE("the largest values that are accepted do not overflow") {
   constexpr float kLimit = std::numeric_limits<float>::max() / 32;
   constexpr int kSteps = 64;

@@ -57,6 +57,11 @@ struct Example {
     std::vector<T> u = start;
     const StencilGoal goal{.max_steps = steps, .interval = steps};
     check(u, (source.empty() ? stencil.solve(u, goal) : stencil.solve(u, source, goal)).change);
+    if (steps > 4) return;
+    // In place, a step that is not measured takes its lines in groups.
+    u = start;
+    source.empty() ? stencil.run(u, steps) : stencil.run(u, source, steps);
+    check(u, change);
   }
 
 #ifndef SYMPLAN_TESTS_CUDA
@@ -77,7 +82,7 @@ TEST_CASE_TEMPLATE("every width of line gives the plain loop's bits", T, double,
   for (int nx = 3; nx < 300; nx += nx < 50 ? 1 : 7) {
     examples.emplace_back(GridShape(nx, 3 + nx % 11), 1 + nx % 13, nx % 2 == 0);
     examples.emplace_back(GridShape(nx, 3 + nx % 4, 3 + nx % 5), 1 + nx % 7, nx % 3 == 0);
-    examples.emplace_back(GridShape(nx, 3 + nx % 3), 1, nx % 5 == 0);
+    examples.emplace_back(GridShape(nx, 3 + nx % 8), 1, nx % 5 == 0);
   }
   for_each_instruction_set([&] {
     for (const Example<T>& example : examples) example.check_solve(1);
@@ -88,7 +93,7 @@ TEST_CASE_TEMPLATE("tiles give the plain loop's bits on any threads and in any o
                    float) {
   const std::vector<Example<T>> examples{
       {{1501, 93}, 75, false},   {{1203, 70}, 41, true},      {{203, 517}, 150, false},
-      {{4507, 47}, 3, true},     {{9, 7001}, 140, true},      {{21, 19}, 700, false},
+      {{4507, 47}, 5, true},     {{9, 7001}, 140, true},      {{21, 19}, 700, false},
       {{61, 67, 71}, 13, true},  {{1003, 181, 5}, 15, false}, {{701, 211, 4}, 2, true},
       {{150, 150}, 1100, false}, {{601, 907}, 1, false},      {{67, 71, 73}, 2, false}};
   for_each_instruction_set([&] {
@@ -186,7 +191,7 @@ TEST_CASE("a tiling owns each point once, and has the seams for every halo") {
   for (const GridShape shape : {GridShape(8192, 8192), GridShape(1 << 24, 3), GridShape(3, 1 << 24),
                                 GridShape(2000, 2000, 2000), GridShape(3, 100000, 30)})
     for (const int workers : {1, 64}) {
-      const GridTiling tiling = make_grid_tiling(shape, {8, 8, true, kDeepestPass, workers});
+      const GridTiling tiling = choose_tiling(shape, {8, 8, true, kDeepestPass, workers});
       Offset owned = 0, halos = 0, rims = 0, end_of_seams = 0;
       for (Index number = 0; number < tiling.tiles(); ++number) {
         const GridTile tile = tiling.tile(number);
