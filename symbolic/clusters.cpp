@@ -13,20 +13,21 @@ constexpr Offset kWantedClusters = 32;
 constexpr Index kNegligible = 8;
 constexpr double kCyclesPerWeight = 16;
 
-// At least the cells, and the unknowns, that a node adds to its cluster in any layout.
-Offset weight_of(Supernode node) {
-  if (node.on_tape) return 2 + node.rows + triangle_size(node.rows);
+Offset weight_of_front(Supernode node) {
   const Offset height = round_up(node.pivots, kMostLanes) + round_up(node.rows, kMostLanes);
   return std::max((2 + height) * node.pivots,
                   static_cast<Offset>(node.factor_cost() / kCyclesPerWeight));
 }
 
+// At least the cells, and the unknowns, that a node adds to its cluster in any layout.
+inline Offset weight_of(const Supernode& node) {
+  return node.on_tape ? 2 + node.rows + (node.rows * (node.rows + 1) >> 1) : weight_of_front(node);
+}
+
 class Cutter {
  public:
-  Cutter(const Supernodes& supernodes, const Granularity& granularity)
+  Cutter(const Supernodes& supernodes, Offset total, const Granularity& granularity)
       : supernodes_(supernodes), loads_(supernodes.size() + 1) {
-    const Offset total = std::transform_reduce(supernodes.nodes.begin(), supernodes.nodes.end(),
-                                               Offset{0}, std::plus(), weight_of);
     limit_ = static_cast<Index>(std::clamp(total / kWantedClusters, granularity.lightest_cluster,
                                            granularity.heaviest_cluster));
     for (Index node = 0; node < supernodes.size(); ++node) {
@@ -98,20 +99,21 @@ class Cutter {
   Index limit_ = 0;
 };
 
-bool fits_one_cluster(const Supernodes& supernodes, const Granularity& granularity) {
-  Offset room = granularity.lightest_cluster;
-  for (const Supernode node : supernodes.nodes) {
-    room -= weight_of(node);
-    if (room < 0 || node.is_tiled(granularity.tile)) return false;
-  }
-  return supernodes.size() > 0;
-}
-
 }  // namespace
 
 Clustering find_clusters(const Supernodes& supernodes, const Granularity& granularity) {
-  if (fits_one_cluster(supernodes, granularity)) return {Array<Index>(supernodes.size()), {kNone}};
-  const Clustering from_top = Cutter(supernodes, granularity).cut();
+  Offset total = 0, updates = 0;
+  bool has_tiles = false;
+  for (const Supernode& node : supernodes.nodes) {
+    total += weight_of(node);
+    if (node.on_tape) continue;
+    updates += triangle_size(node.rows);
+    has_tiles |= node.is_tiled(granularity.tile);
+  }
+  // What fits the cache all at once is too little work to repay a second thread.
+  if (total > 0 && total + updates <= granularity.heaviest_cluster && !has_tiles)
+    return {Array<Index>(supernodes.size()), {kNone}};
+  const Clustering from_top = Cutter(supernodes, total, granularity).cut();
 
   // In a forest, parents have the higher numbers.
   const Index last = count_of(from_top.parents) - 1;

@@ -4,42 +4,40 @@
 
 namespace symplan::symbolic {
 
-// An entry goes to the column of its line or of its index, whichever is earlier. The processor
-// cannot predict which, so both cursors move, one of them by zero.
+// An entry goes to the column of its line or of its index, whichever is earlier. That is noted
+// while counting, so that the second pass is one flat loop.
 Lists<Entry> entries_by_column(const Pattern& pattern, Triangle triangle,
                                std::span<const Index> permutation) {
   const Index size = pattern.rows();
   const auto starts = pattern.starts();
   const auto indices = pattern.indices();
   const auto number = inverse_of(permutation);
-  const bool reads_before = supplies_value(triangle, 1, 0) == pattern.is_csr();
+  // Flipping the bits reverses a comparison.
+  const Index flip = supplies_value(triangle, 1, 0) == pattern.is_csr() ? ~0 : 0;
 
+  Array<Pattern::Position> places(indices.size());
   Array<Index> next(size);
-  const auto for_each_entry = [&](auto place) {
-    for (Index line = 0; line < size; ++line) {
-      const Index own = number[line], end = starts[line + 1];
-      Index own_next = next[own];
-      for (Index entry = starts[line]; entry < end; ++entry) {
-        if (reads_before ? indices[entry] > line : indices[entry] < line) continue;
-        const Index other = number[indices[entry]];
-        const bool is_own = own <= other;
-        place(select(is_own, own_next, next[other]), Entry{std::max(own, other), entry});
-        own_next += static_cast<Index>(is_own);
-        next[other] += static_cast<Index>(!is_own);
+  for (Index line = 0; line < size; ++line) {
+    const Index own = number[line], end = starts[line + 1];
+    for (Index entry = starts[line]; entry < end; ++entry) {
+      if ((indices[entry] ^ flip) < (line ^ flip)) {
+        places[entry].column = kNone;
+        continue;
       }
-      next[own] = own_next;
+      const Index other = number[indices[entry]], column = std::min(own, other);
+      places[entry] = {std::max(own, other), column};
+      ++next[column];
     }
-  };
-
-  for_each_entry([](Index /*at*/, Entry /*entry*/) {});
-  Lists<Entry> columns;
-  columns.starts.resize(size + 1);
-  for (Index column = 0; column < size; ++column) {
-    const Offset start = columns.starts[column];
-    columns.starts[column + 1] = start + std::exchange(next[column], static_cast<Index>(start));
   }
-  columns.items.resize(columns.starts.back());
-  for_each_entry([items = columns.items.data()](Index at, Entry entry) { items[at] = entry; });
+
+  Lists<Entry> columns{Array<Offset>(size + 1), {}};
+  Index count = 0;
+  for (Index column = 0; column < size; ++column)
+    columns.starts[column + 1] = count += std::exchange(next[column], count);
+  columns.items.resize(count);
+  for (Index entry = 0; entry < count_of(places); ++entry)
+    if (const auto [row, column] = places[entry]; column != kNone)
+      columns.items[next[column]++] = {row, entry};
   return columns;
 }
 

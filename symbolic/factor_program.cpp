@@ -23,8 +23,8 @@ double reuse_window(double total_cost, const Granularity& granularity) {
 Index add_tiled_front(const Structure& structure, Index cluster, Index start, Builder& builder) {
   const Tiling& tiling = structure.clusters[cluster].tiling;
   const auto pivots = structure.pivots[structure.clusters[cluster].fronts.begin];
-  std::vector<Index> finished(tiling.tiles());
-  std::vector<Index> ends;
+  Array<Index> finished(tiling.tiles());
+  Array<Index> ends;
 
   const bool is_deferred = structure.is_deferred[structure.clusters[cluster].fronts.begin];
   const Index column_blocks = is_deferred ? tiling.strips() : tiling.blocks();
@@ -70,7 +70,7 @@ Index add_tiled_front(const Structure& structure, Index cluster, Index start, Bu
 Index add_kept_front(const Structure& structure, Index cluster, Index start, Builder& builder) {
   const Tiling& tiling = structure.clusters[cluster].tiling;
   const Index first_column = structure.pivots[structure.clusters[cluster].fronts.begin].front();
-  std::vector<Index> ends;
+  Array<Index> ends;
   for (Index j = 0; j < tiling.strips(); ++j)
     for (Index i = j; i < tiling.strips(); ++i)
       ends.push_back(builder.add({FactorKind::subtract, true, cluster, first_column, i, j},
@@ -93,8 +93,8 @@ Index add_cluster(const Structure& structure, Index index, double cost,
 }
 
 // result[c] is the cost of the clusters before c.
-std::vector<double> cumulative_costs(const Structure& structure) {
-  std::vector<double> result(structure.clusters.size() + 1);
+Array<double> cumulative_costs(const Structure& structure) {
+  Array<double> result(structure.clusters.size() + 1);
   double sum = 0;
   for (Index index = 0; index < count_of(structure.clusters); ++index) {
     const Cluster& cluster = structure.clusters[index];
@@ -111,13 +111,14 @@ std::vector<double> cumulative_costs(const Structure& structure) {
 
 FactorProgram build_factor_program(const Structure& structure, const Granularity& granularity) {
   const Index clusters = count_of(structure.clusters);
-  const std::vector<double> cost_before = cumulative_costs(structure);
+  const Array<double> cost_before = cumulative_costs(structure);
   const double window = reuse_window(cost_before.back(), granularity);
 
   Builder builder;
   UpdatePool pool;
   Array<Offset> places(clusters), sizes(clusters);
-  std::vector<Index> last_task(clusters), first_descendant(clusters), waits;
+  Array<Index> last_task(clusters), first_descendant(clusters);
+  std::vector<Index> waits;
   Index long_finished = 0;
   for (Index cluster = 0; cluster < clusters; ++cluster) {
     const auto children = structure.cluster_children[cluster];

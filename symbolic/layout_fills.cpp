@@ -14,7 +14,7 @@ class FillPlanner {
         layout_(layout),
         entries_(entries),
         products_(products_of_tape_roots(structure, layout)),
-        rows_(structure, layout.lanes),
+        offsets_(structure.pivots.items.size()),
         spilled_(structure.clusters.size() > 1 ? structure.pivots.items.size() : 0) {
     for (const Segment& segment : layout.segments) segment_sizes_.push_back(segment.panels.end);
 
@@ -40,6 +40,11 @@ class FillPlanner {
     Array<Spill> spills;
   };
 
+  // A row of the present strip.
+  struct TiledRow {
+    Index fill, inputs;
+  };
+
   // The cell in which a cluster sums its products for one entry of another's column.
   struct Spilled {
     Index cluster = kNone, column = kNone;
@@ -50,68 +55,115 @@ class FillPlanner {
     return layout_.fills.empty() ? 0 : layout_.fills.back().inputs.end;
   }
 
-  // Calls visit(source, cell, local row) for a column's entries of A.
-  template <class Visit>
-  void for_each_input(Index column, const ColumnCells cells, Visit visit) const {
-    for (const Entry entry : entries_[column]) {
-      const Index row = rows_[entry.row];
-      visit(entry.source, select(entry.row == column, cells.pivot, cells.cell(row)), row);
+  // Sets the offsets for a panel of `width` columns, which begins at one of a front's pivots.
+  void enter_panel(Index node, Index first_pivot, Index width) {
+    const Index last_lane = layout_.lanes - 1;
+    Index place = 0;
+    for (const auto rows : {structure_.pivots[node].subspan(first_pivot), structure_.rows[node]}) {
+      for (const Index row : rows) {
+        offsets_[row] = (place & ~last_lane) * width + (place & last_lane);
+        ++place;
+      }
+      place = (place + last_lane) & ~last_lane;
     }
+  }
+
+  // a_jj has a cell of its own, apart from the one in which the products for it are summed.
+  template <class AddInputs>
+  void route_column(Index column, Index origin, Index pivot, AddInputs add_inputs) {
+    const Index diagonal = std::exchange(offsets_[column], pivot - origin);
+    add_inputs(entries_[column], origin);
+    offsets_[column] = diagonal;
+    if (!products_[column].empty()) route_products(column, origin);
   }
 
   void plan_whole_cluster() {
+    const Cluster cluster = structure_.clusters[cluster_];
+    const Index segment = layout_.clusters[cluster_].segments, lanes = layout_.lanes;
     open_.resize(1);
+    Index* const offsets = offsets_.data();
     Index* const sources = layout_.input_sources.data();
     Local* const targets = layout_.input_targets.data();
     Offset next = inputs_so_far();
-    for_each_stored_column(structure_, layout_, cluster_, rows_,
-                           [&](Index column, const ColumnCells& cells) {
-                             for_each_input(column, cells, [&](Index source, Index cell, Index) {
-                               sources[next] = source;
-                               targets[next++] = static_cast<Local>(cell);
-                             });
-                             if (!products_[column].empty()) route_products(column, cells);
-                           });
+    const auto add_inputs = [&](std::span<const Entry> entries, Index origin) {
+      for (const Entry entry : entries) {
+        sources[next] = entry.source;
+        targets[next++] = static_cast<Local>(origin + offsets[entry.row]);
+      }
+    };
+
+    const Index* const columns = structure_.pivots.items.data() + cluster.pivots.begin;
+    Index pivot = 0;
+    for (Index cell = 2 * cluster.pivots.size(); pivot < cluster.tape.size(); ++pivot) {
+      offsets[columns[pivot]] = tape_diagonal_cell(cluster, pivot);
+      for (const Index row : structure_.rows[cluster.tape.begin + pivot]) offsets[row] = cell++;
+      route_column(columns[pivot], 0, pivot, add_inputs);
+    }
+    Index panel = layout_.segments[segment].panels.begin;
+    for (Index node = cluster.fronts.begin; node < cluster.fronts.end; ++node) {
+      const Supernode shape = structure_.supernodes.nodes[node];
+      enter_panel(node, 0, shape.pivots);
+      for (Index j = 0; j < shape.pivots; ++j, ++pivot)
+        route_column(columns[pivot], panel + j * lanes, pivot, add_inputs);
+      panel += panel_cells(shape.pivots, shape.rows, lanes);
+    }
     open_[0].next_input = next;
-    close_fills(layout_.clusters[cluster_].segments);
+    close_fills(segment);
   }
 
   void plan_tiles() {
-    const Tiling& tiling = structure_.clusters[cluster_].tiling;
-    block_of_row_.clear();
-    for (Index block = 0; block < tiling.blocks(); ++block)
-      block_of_row_.resize(tiling.slivers(block, layout_.lanes).end * layout_.lanes, block);
-
-    const auto route_column = [&](Index column, const ColumnCells& cells) {
-      const Segment& segment = layout_.segments[cells.segment];
-      const Index strip = cells.segment - layout_.clusters[cluster_].segments;
-      if (cells.pivot == 0) open_strip(tiling, strip, segment);
-      for_each_input(column, cells, [&](Index source, Index cell, Index row) {
-        OpenFill& fill = open_[block_of_row_[row] - strip];
-        layout_.input_sources[fill.next_input] = source;
-        layout_.input_targets[fill.next_input++] = static_cast<Local>(cell - fill.start);
-      });
-      route_products(column, cells);
-      if (cells.pivot == segment.pivots.size() - 1) close_fills(cells.segment);
+    const Cluster& cluster = structure_.clusters[cluster_];
+    const Tiling& tiling = cluster.tiling;
+    tiled_rows_.resize(offsets_.size());
+    Index* const sources = layout_.input_sources.data();
+    Local* const targets = layout_.input_targets.data();
+    const auto add_inputs = [&](std::span<const Entry> entries, Index origin) {
+      for (const Entry entry : entries) {
+        OpenFill& fill = open_[tiled_rows_[entry.row].fill];
+        const Offset input = fill.next_input++;
+        targets[input] = static_cast<Local>(origin + offsets_[entry.row] - fill.start);
+        sources[input] = entry.source;
+      }
     };
-    for_each_stored_column(structure_, layout_, cluster_, rows_, route_column);
+    for (Index strip = 0; strip < tiling.strips(); ++strip) {
+      const Index index = layout_.clusters[cluster_].segments + strip;
+      const Segment& segment = layout_.segments[index];
+      open_strip(tiling, strip, segment);
+      enter_panel(cluster.fronts.begin, tiling.first_row(strip, layout_.lanes),
+                  segment.pivots.size());
+      for (Index j = 0; j < segment.pivots.size(); ++j)
+        route_column(structure_.pivots.items[segment.pivots.begin + j],
+                     segment.panels.begin + j * layout_.lanes, j, add_inputs);
+      close_fills(index);
+    }
   }
 
-  // One fill for each tile of the strip, with room for its inputs.
+  // One fill for each tile of the strip, with room for its inputs. They are counted by row, since
+  // each step of one count would wait for the last.
   void open_strip(const Tiling& tiling, Index strip, const Segment& segment) {
-    open_.resize(tiling.blocks() - strip);
-    for (OpenFill& fill : open_) fill.next_input = 0;
     for (const Index column : slice(structure_.pivots.items, segment.pivots))
-      for (const Entry entry : entries_[column])
-        ++open_[block_of_row_[rows_[entry.row]] - strip].next_input;
+      for (const Entry entry : entries_[column]) ++tiled_rows_[entry.row].inputs;
+    open_.resize(tiling.blocks() - strip);
     Offset inputs = inputs_so_far();
-    for (OpenFill& fill : open_) inputs += std::exchange(fill.next_input, inputs);
-
-    for (Index below = 1; below < count_of(open_); ++below) {
+    for (Index block = strip; block < tiling.blocks(); ++block) {
       const Index rows_above =
-          tiling.first_row(strip + below, layout_.lanes) - tiling.first_row(strip, layout_.lanes);
-      open_[below].start = segment.panels.begin + rows_above * segment.pivots.size();
+          tiling.first_row(block, layout_.lanes) - tiling.first_row(strip, layout_.lanes);
+      OpenFill& fill = open_[block - strip];
+      fill.start = block == strip ? 0 : segment.panels.begin + rows_above * segment.pivots.size();
+      fill.next_input = inputs;
+      for (const Index row : rows_in(block)) {
+        inputs += tiled_rows_[row].inputs;
+        tiled_rows_[row] = {.fill = block - strip, .inputs = 0};
+      }
     }
+  }
+
+  std::span<const Index> rows_in(Index block) const {
+    const Cluster& cluster = structure_.clusters[cluster_];
+    const Index first = cluster.tiling.first_row(block, 1), size = cluster.tiling.size(block);
+    return block < cluster.tiling.strips()
+               ? structure_.pivots[cluster.fronts.begin].subspan(first, size)
+               : structure_.rows[cluster.fronts.begin].subspan(first - cluster.pivots.size(), size);
   }
 
   OpenFill& fill_of(Index cell) {
@@ -119,19 +171,14 @@ class FillPlanner {
                                            [&](const OpenFill& f) { return f.start <= cell; }));
   }
 
-  void route_products(Index column, const ColumnCells stored) {
-    const Cluster& cluster = structure_.clusters[cluster_];
-    const Index diagonal = stored.pivot < cluster.tape.size()
-                               ? tape_diagonal_cell(cluster, stored.pivot)
-                               : stored.cell(rows_[column]);
+  void route_products(Index column, Index origin) {
     for (const TapeProduct& product : products_[column]) {
       Local* const targets =
           &layout_.tape_targets[layout_.clusters[product.cluster].tape_targets + product.targets];
       const Index* const rows = &structure_.rows.items[product.rows];
       const auto route = [&](auto place) {
-        targets[0] = place(column, diagonal);
-        for (Index k = 1; k < product.length; ++k)
-          targets[k] = place(rows[k], stored.cell(rows_[rows[k]]));
+        for (Index k = 0, length = product.length; k < length; ++k)
+          targets[k] = place(rows[k], origin + offsets_[rows[k]]);
       };
       if (product.cluster == cluster_)
         route([](Index /*row*/, Index cell) { return static_cast<Local>(cell); });
@@ -183,9 +230,9 @@ class FillPlanner {
   Layout& layout_;
   const Lists<Entry>& entries_;
   Lists<TapeProduct> products_;
-  LocalRows rows_;
+  Array<Index> offsets_;  // by row: its cell in the present column, from that column's origin
   Index cluster_ = 0;
-  Array<Index> block_of_row_;  // by local row of a tiled front
+  Array<TiledRow> tiled_rows_;
   Array<OpenFill> open_;
   Array<Spilled> spilled_;  // by row
   Array<Index> segment_sizes_;

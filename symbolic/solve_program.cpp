@@ -14,11 +14,11 @@ class SolveBuilder {
 
   SolveProgram build() {
     const Index clusters = count_of(structure_.clusters);
-    const Index loaded = builder_.add({}, 0, add_moves(SolveKind::load, kNone));
+    const Index loaded = join(add_moves(SolveKind::load, kNone));
 
-    std::vector<Index> ends(clusters);
+    Array<Index> ends(clusters);
     for (Index cluster = 0; cluster < clusters; ++cluster) {
-      std::vector<Index> earlier = gathered(ends, structure_.cluster_children[cluster]);
+      Array<Index> earlier = gathered(ends, structure_.cluster_children[cluster]);
       if (earlier.empty()) earlier.push_back(loaded);
       const Index start =
           builder_.add({SolveKind::forward, cluster}, opening_cost(cluster), earlier);
@@ -31,14 +31,19 @@ class SolveBuilder {
       ends[cluster] = add_backward_tiles(cluster, start);
     }
 
-    add_moves(SolveKind::store, builder_.add({}, 0, ends));
+    add_moves(SolveKind::store, join(ends));
     return builder_.finish();
   }
 
  private:
-  std::vector<Index> add_moves(SolveKind kind, Index earlier) {
+  // A task that ends after all of these.
+  Index join(std::span<const Index> tasks) {
+    return tasks.size() == 1 ? tasks.front() : builder_.add({}, 0, tasks);
+  }
+
+  Array<Index> add_moves(SolveKind kind, Index earlier) {
     const Index unknowns = count_of(structure_.pivots.items);
-    std::vector<Index> tasks;
+    Array<Index> tasks;
     for (Range rows; rows.end < unknowns;) {
       rows = {rows.end, rows.end + std::min(unknowns_per_move_, unknowns - rows.end)};
       tasks.push_back(builder_.add({kind, 0, rows}, rows.size(), {earlier}));
@@ -78,7 +83,7 @@ class SolveBuilder {
       return add_tiles({SolveKind::forward_tiles, cluster, {0, tiling.blocks()}, {0, 1}}, start,
                        kNone);
 
-    std::vector<Index> ends(tiling.blocks(), start);
+    Array<Index> ends(tiling.blocks(), start);
     ends[0] = add_tiles({SolveKind::forward_tiles, cluster, {0, 1}, {0, 1}}, start, kNone);
     for (Index i = 1; i < tiling.blocks(); ++i)
       for_each_batch(std::min(i, tiling.strips()), [&](Range strips) {
@@ -87,7 +92,7 @@ class SolveBuilder {
         ends[i] =
             add_tiles({SolveKind::forward_tiles, cluster, {i, i + 1}, strips}, ends[i], needed);
       });
-    return builder_.add({}, 0, ends);
+    return join(ends);
   }
 
   // Each strip is one chain of tasks, from its lowest tile up to the diagonal.
@@ -95,7 +100,7 @@ class SolveBuilder {
     const Tiling& tiling = structure_.clusters[cluster].tiling;
     if (!has_tiles_of_l(cluster)) return start;
     const Index strips = tiling.strips();
-    std::vector<Index> ends(strips, start);
+    Array<Index> ends(strips, start);
     for (Index j = strips - 1; j >= 0; --j) {
       const auto add = [&](Range rows, Index needed) {
         if (rows.begin == j + 1) rows.begin = j;  // on to the diagonal

@@ -1,6 +1,7 @@
 #include "symbolic/structure.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "symbolic/clusters.hpp"
@@ -13,72 +14,106 @@ namespace {
 // An update matrix is deferred if it is this many times the size of all the panels it comes from.
 constexpr Offset kDeferredRatio = 2;
 
-// The tape columns by their rows, which are counted into order, and then the fronts.
-Array<Index> nodes_by_shape(const Array<Supernode>& shapes) {
-  constexpr Index kFront = kLongestTapeColumn + 1;
-  Lists<Index> sorted = collect_lists<Index>(kFront + 1, [&](auto emit) {
-    for (Index node = 0; node < count_of(shapes); ++node)
-      emit(select(shapes[node].on_tape, shapes[node].rows, kFront), node);
-  });
-  std::sort(sorted.items.begin() + sorted.starts[kFront], sorted.items.end(),
-            [&](Index a, Index b) {
-              return std::tie(shapes[a].pivots, shapes[a].rows, a) <
-                     std::tie(shapes[b].pivots, shapes[b].rows, b);
-            });
-  return std::move(sorted.items);
-}
-
 // Nodes of one level are independent, so the processor overlaps them; nodes of one shape take
-// the same branches. Levels count within a part: a cluster's tape, or its fronts.
-Lists<Index> nodes_by_cluster(const Supernodes& supernodes, const Clustering& clustering) {
-  const auto part_of = [&](Index node) {
-    return 2 * Offset{clustering.cluster_of_node[node]} + (supernodes.nodes[node].on_tape ? 0 : 1);
-  };
-  const Index clusters = count_of(clustering.parents);
-  Array<Index> levels(supernodes.size()), levels_before(2 * Offset{clusters} + 1);
-  for (Index node = 0; node < supernodes.size(); ++node) {
-    const Index parent = supernodes.parents[node];
-    const Offset part = part_of(node);
-    Index& above =
-        parent != kNone && part_of(parent) == part ? levels[parent] : levels_before[part + 1];
-    above = std::max(above, levels[node] + 1);
+// the same branches. So nodes are sorted by part, which is a cluster's tape or its fronts, then by
+// level within the part, and then by shape. It is a radix sort, whose counting rides on other
+// passes.
+class NodeOrder {
+ public:
+  NodeOrder(const Supernodes& supernodes, const Clustering& clustering)
+      : supernodes_(supernodes),
+        clustering_(clustering),
+        levels_(supernodes.size()),
+        levels_before_(2 * clustering.parents.size() + 1),
+        names_(supernodes.size() + 1, kNone) {
+    find_levels();
+    sort_by_level(by_shape());
   }
-  std::partial_sum(levels_before.begin(), levels_before.end(), levels_before.begin());
-  for (Index node = 0; node < supernodes.size(); ++node)
-    levels[node] += levels_before[part_of(node)];
 
-  const Array<Index> by_shape = nodes_by_shape(supernodes.nodes);
-  Lists<Index> nodes = collect_lists<Index>(levels_before.back(), [&](auto emit) {
-    for (const Index node : by_shape) emit(levels[node], node);
-  });
-  // The levels of each cluster join into one list.
-  Array<Offset> starts(clusters + 1);
-  for (Index cluster = 0; cluster <= clusters; ++cluster)
-    starts[cluster] = nodes.starts[levels_before[2 * Offset{cluster}]];
-  return {std::move(starts), std::move(nodes.items)};
-}
+  /// Its place in the order. kNone stays kNone.
+  Index name_of(Index node) const { return names_[node - kNone]; }
 
-Supernodes renumbered(const Supernodes& supernodes, std::span<const Index> order) {
-  const Array<Index> name = inverse_of(order);
-  Supernodes result{gathered(supernodes.nodes, order), Array<Index>(order.size()),
-                    gathered(name, supernodes.node_of_column)};
-  for (Index node = 0; node < result.size(); ++node) {
-    const Index parent = supernodes.parents[node];
-    result.parents[name[node]] = parent == kNone ? kNone : name[parent];
+  Range nodes_of(Index cluster) const {
+    return {level_starts_[levels_before_[2 * Offset{cluster}]],
+            level_starts_[levels_before_[2 * Offset{cluster} + 2]]};
   }
-  return result;
-}
 
-// Each node's columns, ascending.
-Lists<Index> pivots_of(const Supernodes& supernodes) {
-  Lists<Index> pivots{Array<Offset>(supernodes.size() + 1),
-                      Array<Index>(supernodes.node_of_column.size())};
+ private:
+  static constexpr Index kFront = kLongestTapeColumn + 1;
+
+  Index shape_of(Index node) const {
+    return select(supernodes_.nodes[node].on_tape, supernodes_.nodes[node].rows, kFront);
+  }
+
+  Offset part_of(Index node) const {
+    return 2 * Offset{clustering_.cluster_of_node[node]} +
+           static_cast<int>(!supernodes_.nodes[node].on_tape);
+  }
+
+  void find_levels() {
+    for (Index node = 0; node < supernodes_.size(); ++node) {
+      const Index parent = supernodes_.parents[node];
+      const Offset part = part_of(node);
+      Index& above =
+          parent != kNone && part_of(parent) == part ? levels_[parent] : levels_before_[part + 1];
+      above = std::max(above, levels_[node] + 1);
+      ++shape_counts_[shape_of(node)];
+    }
+    std::partial_sum(levels_before_.begin(), levels_before_.end(), levels_before_.begin());
+  }
+
+  // Also numbers the levels of all parts in one sequence, and counts their nodes.
+  Array<Index> by_shape() {
+    std::array<Index, kFront + 1> next{};
+    std::exclusive_scan(shape_counts_.begin(), shape_counts_.end(), next.begin(), 0);
+    level_starts_.resize(Offset{levels_before_.back()} + 2);
+    Array<Index> nodes(supernodes_.size());
+    for (Index node = 0; node < supernodes_.size(); ++node) {
+      ++level_starts_[2 + Offset{levels_[node] += levels_before_[part_of(node)]}];
+      nodes[next[shape_of(node)]++] = node;
+    }
+    const Array<Supernode>& shapes = supernodes_.nodes;
+    std::sort(nodes.end() - shape_counts_[kFront], nodes.end(), [&](Index a, Index b) {
+      return std::tie(shapes[a].pivots, shapes[a].rows, a) <
+             std::tie(shapes[b].pivots, shapes[b].rows, b);
+    });
+    return nodes;
+  }
+
+  void sort_by_level(const Array<Index>& nodes) {
+    std::partial_sum(level_starts_.begin(), level_starts_.end(), level_starts_.begin());
+    for (const Index node : nodes) names_[node - kNone] = level_starts_[levels_[node] + 1]++;
+  }
+
+  const Supernodes& supernodes_;
+  const Clustering& clustering_;
+  Array<Index> levels_;         // by node
+  Array<Index> levels_before_;  // by part
+  Array<Index> level_starts_;
+  std::array<Index, kFront + 1> shape_counts_{};
+  Array<Index> names_;
+};
+
+// Sets the structure's supernodes and their pivots.
+void add_in_order(Supernodes found, const NodeOrder& order, Structure& structure) {
+  const Index nodes = found.size();
+  Supernodes& sorted = structure.supernodes;
+  sorted = {Array<Supernode>(nodes), Array<Index>(nodes), std::move(found.node_of_column)};
+  Lists<Index>& pivots = structure.pivots;
+  pivots = {Array<Offset>(nodes + 1), Array<Index>(sorted.node_of_column.size())};
+  for (Index node = 0; node < nodes; ++node) {
+    const Index name = order.name_of(node);
+    sorted.nodes[name] = found.nodes[node];
+    sorted.parents[name] = order.name_of(found.parents[node]);
+  }
+
   Offset* const next = pivots.starts.data() + 1;
-  std::transform_exclusive_scan(supernodes.nodes.begin(), supernodes.nodes.end(), next, Offset{0},
-                                std::plus(), [](Supernode node) { return node.pivots; });
-  for (Index column = 0; column < count_of(pivots.items); ++column)
-    pivots.items[next[supernodes.node_of_column[column]]++] = column;
-  return pivots;
+  std::transform_exclusive_scan(sorted.nodes.begin(), sorted.nodes.end(), next, Offset{0},
+                                std::plus(), [](const Supernode& node) { return node.pivots; });
+  for (Index column = 0; column < count_of(pivots.items); ++column) {
+    Index& node = sorted.node_of_column[column];
+    pivots.items[next[node = order.name_of(node)]++] = column;
+  }
 }
 
 void add_cluster(Range nodes, Index parent, int tile, Structure& structure) {
@@ -130,20 +165,18 @@ std::vector<bool> deferred_fronts(const Structure& structure) {
 
 Structure build_structure(const Graph& graph, const EliminationTree& tree,
                           const Granularity& granularity, const Supernodes* given) {
-  const Supernodes found = given != nullptr ? *given : find_supernodes(tree, granularity);
+  Supernodes found = given != nullptr ? *given : find_supernodes(tree, granularity);
   const Clustering clustering = find_clusters(found, granularity);
-  const Lists<Index> members = nodes_by_cluster(found, clustering);
+  const NodeOrder order(found, clustering);
 
   Structure structure;
-  structure.supernodes = renumbered(found, members.items);
-  structure.pivots = pivots_of(structure.supernodes);
+  add_in_order(std::move(found), order, structure);
   structure.rows = rows_of(structure.supernodes, graph, tree);
   structure.cluster_children = children_of(clustering.parents);
-  for (Index cluster = 0; cluster < members.size(); ++cluster) {
-    const auto first = static_cast<Index>(members.starts[cluster]);
-    add_cluster({first, first + members.length(cluster)}, clustering.parents[cluster],
-                granularity.tile, structure);
-  }
+  constexpr int kFewBatches = 32;
+  structure.batches.reserve(kFewBatches);
+  for (Index cluster = 0; cluster < count_of(clustering.parents); ++cluster)
+    add_cluster(order.nodes_of(cluster), clustering.parents[cluster], granularity.tile, structure);
   structure.is_deferred = deferred_fronts(structure);
   return structure;
 }

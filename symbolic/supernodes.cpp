@@ -63,12 +63,16 @@ class Merger {
 
   // The front is offered its children, the tallest first: they bring the least fill.
   void merge_where_cheaper(Index front) {
+    const Supernode& node = columns_[front].node;
+    double own_cost = node.cost();
     offer_children(front);
     while (!offered_.empty()) {
       std::pop_heap(offered_.begin(), offered_.end());
       const auto child = static_cast<Index>(offered_.back());
       offered_.pop_back();
-      if (!merging_pays(columns_[child].node, columns_[front].node)) continue;
+      const double merged_cost = cost::front(node.pivots + columns_[child].node.pivots, node.rows);
+      if (merged_cost >= own_cost + columns_[child].node.cost()) continue;
+      own_cost = merged_cost;
       merge(child, front);
       if (columns_[child].node.on_tape) offer_children(child);
     }
@@ -88,10 +92,6 @@ class Merger {
       }
   }
 
-  static bool merging_pays(Supernode child, Supernode front) {
-    return cost::front(front.pivots + child.pivots, front.rows) < front.cost() + child.cost();
-  }
-
   void merge(Index child, Index front) {
     columns_[child].is_merged = true;
     columns_[front].node.pivots += columns_[child].node.pivots;
@@ -105,6 +105,19 @@ class Merger {
   Array<Offset> offered_;  // a heap, by rows and then by column
 };
 
+bool is_all_tape(const EliminationTree& tree, int longest_tape_column) {
+  Index longest = 0;
+  for (const Index count : tree.counts) longest = std::max(longest, count - 1);
+  return tree.kept == 0 && longest <= longest_tape_column;
+}
+
+Supernodes single_columns(const EliminationTree& tree) {
+  Supernodes result{Array<Supernode>(tree.size()), tree.parents, identity_permutation(tree.size())};
+  for (Index column = 0; column < tree.size(); ++column)
+    result.nodes[column] = {.pivots = 1, .rows = tree.counts[column] - 1, .on_tape = true};
+  return result;
+}
+
 }  // namespace
 
 double Supernodes::cost() const {
@@ -113,6 +126,7 @@ double Supernodes::cost() const {
 }
 
 Supernodes find_supernodes(const EliminationTree& tree, const Granularity& granularity) {
+  if (is_all_tape(tree, granularity.longest_tape_column)) return single_columns(tree);
   return Merger(tree, granularity.longest_tape_column).result();
 }
 

@@ -22,7 +22,7 @@ struct TapeColumn {
 
 // Both triangles of targets are stored column by column.
 template <Index Rows>
-void inherit(const TapeColumn& parent, const Index* rows, Local* targets) {
+inline void inherit(const TapeColumn& parent, const Index* rows, Local* targets) {
   *targets++ = static_cast<Local>(parent.diagonal);
   if (count_of(parent.rows) == Rows - 1) {  // all of them, as in a block
     for (Index place = 0; place < Rows - 1; ++place)
@@ -45,9 +45,45 @@ void inherit(const TapeColumn& parent, const Index* rows, Local* targets) {
   }
 }
 
-template <Index... Fewer>
-constexpr auto inherit_by_rows(std::integer_sequence<Index, Fewer...> /*unused*/) {
-  return std::array{&inherit<Fewer + 1>...};
+// One cluster's tape, which is taken from its end.
+struct TapeWalk {
+  const Structure& structure;
+  const Cluster& cluster;
+  Local* targets;
+  Local* first_targets;  // by place on the tape
+  Index done;            // the first node that has its targets
+  Index first_target;    // of that node
+
+  TapeColumn column(Index node) const {
+    const Lists<Index>& rows = structure.rows;
+    const Index first = cluster.tape.begin;
+    return {rows[node], tape_diagonal_cell(cluster, node - first),
+            static_cast<Index>(2 * cluster.pivots.size() + rows.starts[node] - rows.starts[first]),
+            targets + first_targets[node - first]};
+  }
+};
+
+template <Index Rows>
+void inherit_batch(TapeWalk& shared, Index columns) {
+  const TapeWalk walk = shared;
+  const Range tape = walk.cluster.tape;
+  const Index* rows = walk.structure.rows.items.data() + walk.structure.rows.starts[walk.done];
+  Index first = walk.first_target;
+  for (Index node = walk.done - 1; node >= walk.done - columns; --node) {
+    rows -= Rows;
+    first -= triangle_size(Rows);
+    walk.first_targets[node - tape.begin] = static_cast<Local>(first);
+    if constexpr (Rows > 0)
+      if (const Index parent = walk.structure.supernodes.parents[node]; parent < tape.end)
+        inherit<Rows>(walk.column(parent), rows, walk.targets + first);
+  }
+  shared.done -= columns;
+  shared.first_target = first;
+}
+
+template <Index... Rows>
+constexpr auto inherit_by_rows(std::integer_sequence<Index, Rows...> /*unused*/) {
+  return std::array{&inherit_batch<Rows>...};
 }
 
 }  // namespace
@@ -63,11 +99,12 @@ Lists<TapeProduct> products_of_tape_roots(const Structure& structure, Layout& la
   for (Index cluster = 0; cluster < count_of(structure.clusters); ++cluster) {
     layout.clusters[cluster].tape_targets = all_targets;
     const Range tape = structure.clusters[cluster].tape;
-    Offset targets = 0;
-    for (Index node = tape.begin; node < tape.end; ++node) {
-      if (structure.supernodes.parents[node] >= tape.end)
-        roots.push_back({node, cluster, static_cast<Local>(targets)});
-      targets += triangle_size(rows.length(node));
+    Index targets = 0, node = tape.begin;
+    for (const TapeBatch batch : slice(structure.batches, structure.clusters[cluster].batches)) {
+      const auto each = static_cast<Index>(triangle_size(batch.rows));
+      for (const Index end = node + batch.columns; node < end; ++node, targets += each)
+        if (structure.supernodes.parents[node] >= tape.end)
+          roots.push_back({node, cluster, static_cast<Local>(targets)});
     }
     all_targets += targets;
   }
@@ -84,27 +121,19 @@ Lists<TapeProduct> products_of_tape_roots(const Structure& structure, Layout& la
 
 void inherit_tape_targets(const Structure& structure, Layout& layout) {
   static constexpr auto kInherit =
-      inherit_by_rows(std::make_integer_sequence<Index, kLongestTapeColumn>());
-  const Lists<Index>& rows = structure.rows;
-  Array<Local> first_targets;  // by place on the tape
+      inherit_by_rows(std::make_integer_sequence<Index, kLongestTapeColumn + 1>());
+  Array<Local> first_targets;
   for (Index index = 0; index < count_of(structure.clusters); ++index) {
     const Cluster& cluster = structure.clusters[index];
-    const Range tape = cluster.tape;
-    Local* const targets = layout.tape_targets.data() + layout.clusters[index].tape_targets;
-    const Offset cell_offset = 2 * cluster.pivots.size() - rows.starts[tape.begin];
-    first_targets.resize(tape.size());
-    Offset first = targets_of_tape(structure, cluster);
-    for (Index node = tape.end - 1; node >= tape.begin; --node) {
-      first -= triangle_size(rows.length(node));
-      first_targets[node - tape.begin] = static_cast<Local>(first);
-      const Index parent = structure.supernodes.parents[node];
-      if (!tape.contains(parent)) continue;
-      kInherit[rows.length(node) - 1](
-          {rows[parent], tape_diagonal_cell(cluster, parent - tape.begin),
-           static_cast<Index>(cell_offset + rows.starts[parent]),
-           targets + first_targets[parent - tape.begin]},
-          rows[node].data(), targets + first);
-    }
+    first_targets.resize(cluster.tape.size());
+    TapeWalk walk{.structure = structure,
+                  .cluster = cluster,
+                  .targets = layout.tape_targets.data() + layout.clusters[index].tape_targets,
+                  .first_targets = first_targets.data(),
+                  .done = cluster.tape.end,
+                  .first_target = targets_of_tape(structure, cluster)};
+    for (Index batch = cluster.batches.end - 1; batch >= cluster.batches.begin; --batch)
+      kInherit[structure.batches[batch].rows](walk, structure.batches[batch].columns);
   }
 }
 

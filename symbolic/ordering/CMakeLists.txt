@@ -16,6 +16,7 @@ target_sources(symplan PRIVATE
   separator_flow.cpp
   separator_moves.cpp
   shrunk_graph.cpp
+  tiny_graph.cpp
   twins.cpp
   weighted_graph.cpp
 )

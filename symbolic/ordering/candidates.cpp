@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "symbolic/ordering/min_degree.hpp"
+#include "symbolic/ordering/tiny_graph.hpp"
 
 namespace symplan::symbolic {
 
@@ -19,7 +20,8 @@ Candidates::Candidates(const Graph& graph, const AnalysisOptions& options)
 }
 
 EliminationTree Candidates::min_degree() const {
-  return shrunk_.expanded(min_degree_ordering(graph(), shrunk_.weights(), lateness_));
+  const auto method = is_tiny(graph()) ? tiny_min_degree : min_degree_ordering;
+  return shrunk_.expanded(method(graph(), shrunk_.weights(), lateness_));
 }
 
 EliminationTree Candidates::min_fill(Greed greed) const {

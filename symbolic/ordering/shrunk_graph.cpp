@@ -1,5 +1,6 @@
 #include "symbolic/ordering/shrunk_graph.hpp"
 
+#include "symbolic/ordering/tiny_graph.hpp"
 #include "symbolic/ordering/twins.hpp"
 
 namespace symplan::symbolic {
@@ -18,12 +19,13 @@ ShrunkGraph::ShrunkGraph(const Graph& graph, const AnalysisOptions& options) : w
 
   if (!options.block_sizes.empty())
     merge_blocks(options.block_sizes);
-  else if (static_cast<double>(graph.items.size()) > kSparsestWithTwins * graph.size() &&
+  else if (!is_tiny(graph) &&
+           static_cast<double>(graph.items.size()) > kSparsestWithTwins * graph.size() &&
            seems_to_have_twins(graph))
     merge_twins();
   if (!merged_) weights_.assign(graph.size(), 1);
 
-  peeling_ = peeled(neighbours(), weights_, is_last_);
+  if (!is_tiny(neighbours())) peeling_ = peeled(neighbours(), weights_, is_last_);
   if (peeling_ && !is_last_.empty()) is_last_ = gathered(is_last_, peeling_->vertices);
 }
 

@@ -69,7 +69,7 @@ TEST_CASE("every ordering's tree and counts are exact and in postorder") {
   for (unsigned seed = 0; seed < 240; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
-    Pattern pattern = random_positive_definite(seed, seed % 7 == 0 ? 600 : 90).pattern();
+    Pattern pattern = random_positive_definite(seed, seed % 7 < 2 ? 600 : 130).pattern();
     if (seed % 3 == 1) pattern = with_blocks(pattern, 3, seed % 5 < 2, random);
     const CholeskyPlan plan = analyze_cholesky(pattern, once(kOwnOrderings[seed % 4]));
     check_exact(plan);

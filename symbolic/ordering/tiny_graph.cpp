@@ -1,0 +1,70 @@
+#include "symbolic/ordering/tiny_graph.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+
+namespace symplan::symbolic {
+namespace {
+
+using SmallSet = std::uint64_t;
+constexpr int kSetSize = std::numeric_limits<SmallSet>::digits;
+
+constexpr SmallSet only(Index member) { return SmallSet{1} << member; }
+
+template <class Visit>
+void for_each_member(SmallSet set, Visit visit) {
+  for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
+}
+
+struct TinyVertex {
+  SmallSet around;   // itself and its neighbours, eliminated ones too
+  SmallSet columns;  // that have it as a row
+  Offset key;        // its stage, the weight of its neighbours and its number, as digits
+};
+
+constexpr Offset kDegreeDigit = kSetSize, kStageDigit = kDegreeDigit << 32;
+
+}  // namespace
+
+EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weights,
+                                std::span<const Index> stages) {
+  const Index size = graph.size();
+  std::array<TinyVertex, kSetSize> vertices;
+  SmallSet left = 0, orphans = 0;
+  for (Index v = 0; v < size; ++v) {
+    TinyVertex vertex{only(v), 0, v + (stages.empty() ? 0 : kStageDigit * stages[v])};
+    for (const Index neighbour : graph[v]) {
+      vertex.around |= only(neighbour);
+      vertex.key += kDegreeDigit * weights[neighbour];
+    }
+    vertices[v] = vertex;
+    left |= only(v);
+  }
+
+  EliminationTree tree{Array<Index>(size), Array<Index>(size, kNone), Array<Index>(size)};
+  for (Index column = 0; column < size; ++column) {
+    Offset least = std::numeric_limits<Offset>::max();
+    for_each_member(left, [&](Index v) { least = std::min(least, vertices[v].key); });
+    const Index pivot = tree.permutation[column] = static_cast<Index>(least & (kSetSize - 1));
+    const Index weight = weights[pivot];
+    tree.counts[column] = weight + static_cast<Index>(least % kStageDigit / kDegreeDigit);
+    for_each_member(orphans & vertices[pivot].columns,
+                    [&](Index child) { tree.parents[child] = column; });
+    orphans = (orphans & ~vertices[pivot].columns) | only(column);
+
+    left &= ~only(pivot);
+    const SmallSet clique = vertices[pivot].around & left;
+    for_each_member(clique, [&](Index v) {
+      TinyVertex& vertex = vertices[v];
+      Index gain = -weight;
+      for_each_member(clique & ~vertex.around, [&](Index other) { gain += weights[other]; });
+      vertex = {vertex.around | clique, vertex.columns | only(column),
+                vertex.key + kDegreeDigit * gain};
+    });
+  }
+  return tree;
+}
+
+}  // namespace symplan::symbolic
