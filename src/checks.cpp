@@ -162,18 +162,19 @@ void check_finite(MatrixView<const T> b) {
         throw NotFinite("b is not finite at " + place_name(row, column));
 }
 
-// The first loop has no branch, so that it runs in vectors.
+// The first loop has no branch, and needs only 32 bits if the indices do, so that it runs in
+// vectors.
 void copy_indices(Indices indices, const char* name, std::int32_t bound, const char* of_what,
                   std::int32_t* copy) {
-  const auto fault = [&](std::int64_t index) { return index | (bound - 1 - (index & INT64_MAX)); };
-  std::int64_t faults = 0;
+  std::int32_t faults = 0;
   for (std::size_t at = 0; at < indices.size(); ++at) {
-    copy[at] = static_cast<std::int32_t>(indices[at]);
-    faults |= fault(indices[at]);
+    const std::int64_t index = indices[at];
+    const std::int32_t low = copy[at] = static_cast<std::int32_t>(index);
+    faults |= static_cast<std::int32_t>((low < 0) | (low >= bound) | (low != index));
   }
-  if (faults >= 0) return;
+  if (faults == 0) return;
   for (std::size_t at = 0; at < indices.size(); ++at)
-    if (fault(indices[at]) < 0)
+    if (indices[at] < 0 || indices[at] >= bound)
       throw Error(name + ('[' + to_string(at)) + "] = " + to_string(indices[at]) +
                   " is out of range: there are " + to_string(bound) + ' ' + of_what +
                   ", counted from 0");

@@ -7,14 +7,14 @@
 #include <symplan/error.hpp>
 
 #include "src/checks.hpp"
-#include "symbolic/memory.hpp"
+#include "symbolic/raw_array.hpp"
 
 namespace symplan {
 
 struct Pattern::Arrays {
   bool by_rows;
   std::int32_t rows, columns;
-  symbolic::Array<std::int32_t> starts, indices;
+  symbolic::RawArray<std::int32_t> starts, indices;
 
   bool operator==(const Arrays&) const = default;
 };
@@ -23,8 +23,8 @@ namespace {
 
 using std::to_string;
 
-symbolic::Array<std::int32_t> checked_starts(Indices starts, std::size_t lines,
-                                             std::int32_t entries) {
+symbolic::RawArray<std::int32_t> checked_starts(Indices starts, std::size_t lines,
+                                                std::int32_t entries) {
   if (starts.size() != lines + 1)
     throw Error("wrong size: starts has " + to_string(starts.size()) + " entries, but needs " +
                 to_string(lines + 1));
@@ -32,16 +32,24 @@ symbolic::Array<std::int32_t> checked_starts(Indices starts, std::size_t lines,
     return Error("starts[" + to_string(at) + "] = " + to_string(starts[at]) + why);
   };
   if (starts[0] != 0) throw fault(0, ", but must be 0");
-  symbolic::Array<std::int32_t> copy(starts.size());
+  symbolic::RawArray<std::int32_t> copy(starts.size());
+  // Loops with no branch run in vectors. The last one only names the fault.
+  std::int32_t faults = 0;
+  for (std::size_t at = 0; at <= lines; ++at) {
+    const std::int64_t start = starts[at];
+    faults |= static_cast<std::int32_t>((copy[at] = static_cast<std::int32_t>(start)) != start);
+  }
+  for (std::size_t at = 1; at <= lines; ++at)
+    faults |= static_cast<std::int32_t>(copy[at] < copy[at - 1]);
+  if (faults == 0 && copy.back() == entries) return copy;
+
   for (std::size_t at = 1; at <= lines; ++at) {
     const std::int64_t start = starts[at];
     if (start < copy[at - 1]) throw fault(at, " decreases from " + to_string(copy[at - 1]));
     if (start > entries || (at == lines && start < entries))
       throw fault(at, ", but the size of indices is " + to_string(entries));
-    copy[at] = static_cast<std::int32_t>(start);
   }
-  if (copy.back() != entries) throw fault(0, ", but the size of indices is " + to_string(entries));
-  return copy;
+  throw fault(0, ", but the size of indices is " + to_string(entries));
 }
 
 }  // namespace
@@ -53,9 +61,9 @@ Pattern::Pattern(bool by_rows, std::int64_t rows, std::int64_t columns, Indices 
   const std::int32_t height = checked_count(rows, "rows");
   const std::int32_t width = checked_count(columns, "columns");
   const std::int32_t entries = checked_count(std::ssize(indices), "entries");
-  symbolic::Array<std::int32_t> start_copy =
+  symbolic::RawArray<std::int32_t> start_copy =
       checked_starts(starts, by_rows ? height : width, entries);
-  symbolic::Array<std::int32_t> index_copy;
+  symbolic::RawArray<std::int32_t> index_copy;
   copy_indices(indices, "indices", by_rows ? width : height, by_rows ? "columns" : "rows",
                index_copy);
   arrays_ = std::make_shared<const Arrays>(

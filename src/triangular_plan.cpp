@@ -1,7 +1,5 @@
 #include <symplan/triangular_plan.hpp>
 
-#include <optional>
-
 #include <symplan/error.hpp>
 
 #include "src/checks.hpp"
@@ -65,6 +63,6 @@ ReachPlan::ReachPlan(std::shared_ptr<const symbolic::ReachAnalysis> analysis)
     : analysis_(std::move(analysis)) {}
 
 std::span<const std::int32_t> ReachPlan::rows() const { return analysis_->rows; }
-std::int64_t ReachPlan::entries() const { return analysis_->entries; }
+std::int64_t ReachPlan::entries() const { return std::ssize(analysis_->triangle.rows.columns()); }
 
 }  // namespace symplan

@@ -1,12 +1,13 @@
 #include <symplan/triangular_solver.hpp>
 
 #include <algorithm>
+#include <array>
+#include <functional>
+#include <numeric>
 #include <optional>
 
-#include "numeric/triangular.hpp"
-#include "src/checks.hpp"
-#include "src/reach_cache.hpp"
-#include "src/value_faults.hpp"
+#include "src/reach_values.hpp"
+#include "src/value_intake.hpp"
 
 namespace symplan {
 namespace {
@@ -14,9 +15,13 @@ namespace {
 using symbolic::Index;
 using symbolic::kNone;
 
-[[noreturn]] void throw_no_values(const std::optional<Status>& outcome) {
-  throw Error("there are no values: " +
-              (outcome ? outcome->message() : "set_values has not succeeded"));
+// A solve can take less time than a call, so the call is left for what looks wrong.
+template <class T>
+void check_sparse_b(std::span<const T> b_values, std::size_t count, std::span<const T> x) {
+  const std::less<const T*> before;
+  if (b_values.size() != count ||
+      (before(b_values.data(), x.data() + x.size()) && before(x.data(), b_values.data() + count)))
+    check_sparse_values(b_values, count, x);
 }
 
 }  // namespace
@@ -27,25 +32,29 @@ struct TriangularSolver<T>::State {
       : plan(plan),
         analysis(*plan.analysis()),
         options(options),
-        values(analysis.pattern.entries()),
-        solver(analysis.substitution, options.threads) {
+        intake(analysis.pattern, analysis.options.triangle, analysis.options.unit_diagonal),
+        solver(analysis.substitution, analysis.triangle.rows, options.threads),
+        reach_values(analysis, solver, options.threads) {
     check_threads(options.threads);
+    if (has_few_entries(analysis.triangle))
+      few.emplace(Few{{analysis.triangle.order, analysis.triangle.rows.with_sources()}});
   }
 
-  Status set_values(std::span<const T> given) {
-    reaches.note_new_values();
-    const Index singular = values.assign(analysis, given);
-    if (singular == kNone && solver.load(values)) return {};
-    // Finite repeats can have a sum that is not.
-    for (const std::span<const T> entries : {given, std::span<const T>(values.entries())})
-      if (const Status cause = find_not_finite(analysis.pattern, analysis.options, entries); !cause)
-        return cause;
-    return {StatusCode::zero_diagonal, singular, singular};
+  Status load(const T* values) {
+    reach_values.note_new_values();
+    const Index singular =
+        solver.load(values, analysis.options.unit_diagonal ? numeric::Diagonal::unread
+                                                           : numeric::Diagonal::entries);
+    if (singular != kNone) return {StatusCode::zero_diagonal, singular, singular};
+    if (few) {
+      std::array<Index, symbolic::kFewEntries> places;
+      std::iota(places.begin(), places.end(), 0);
+      solver.unload(places, few->values.data());
+    }
+    return {};
   }
 
-  void require_values() const {
-    if (!outcome || !*outcome) throw_no_values(outcome);
-  }
+  void require_values() const { intake.require_values("set_values"); }
 
   // A b that is not finite always spoils x, so it is sought beforehand only if it would be lost.
   void solve(const MatrixView<const T>& b, const MatrixView<T>& x) const {
@@ -61,15 +70,20 @@ struct TriangularSolver<T>::State {
 
   // Returns whether x is finite.
   bool substitute(const MatrixView<const T>& b, const MatrixView<T>& x) const {
-    if (std::ssize(analysis.triangle.rows.columns()) > symbolic::kFewEntries)
-      return solver.solve(b, x);
+    if (!few) return solver.solve(b, x);
     bool finite = true;
     for (std::int64_t k = 0; k < b.columns(); ++k)
-      finite &= values.solve_by_rows(analysis.triangle, b.column(k).data(), x.column(k).data());
+      finite &= numeric::solve_by_rows(few->triangle, few->values.data(), b.column(k).data(),
+                                       x.column(k).data());
     return finite;
   }
 
   Index size() const { return analysis.triangle.order.size; }
+
+  struct Few {
+    symbolic::LowerTriangle triangle;
+    std::array<T, symbolic::kFewEntries> values = {};  // by place
+  };
 
   struct SparseScratch {
     const symbolic::Dependents* dependents = nullptr;  // null before the first call
@@ -82,10 +96,10 @@ struct TriangularSolver<T>::State {
   const symbolic::TriangularAnalysis& analysis;
   ExecutorOptions options;
   const numeric::Kernels<T>& kernels = numeric::best_kernels<T>();
-  numeric::TriangleValues<T> values;
+  ValueIntake<T> intake;
   numeric::Substituter<T> solver;
-  std::optional<Status> outcome;  // of the last set_values, if it ran to its end
-  ReachCache<T> reaches;
+  std::optional<Few> few;
+  ReachValues<T> reach_values;
   symbolic::Pool<SparseScratch> sparse_scratch;
 };
 
@@ -96,10 +110,9 @@ TriangularSolver<T>::TriangularSolver(const TriangularPlan& plan, ExecutorOption
 template <Scalar T>
 TriangularSolver<T>::TriangularSolver(const TriangularSolver& other)
     : TriangularSolver(other.plan(), other.state().options) {
-  state_->outcome = other.state_->outcome;
-  if (!state_->outcome) return;
-  state_->values.assign(other.state_->values);
-  state_->solver.load(state_->values);
+  state_->intake.copy_outcome(other.state_->intake);
+  state_->few = other.state_->few;
+  if (state_->intake.has_values()) state_->solver.load(other.state_->solver);
 }
 
 template <Scalar T>
@@ -128,16 +141,14 @@ const TriangularPlan& TriangularSolver<T>::plan() const {
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(std::span<const T> values) {
-  state().outcome.reset();
-  check_size("values", std::ssize(values), plan().pattern().entries());
-  return state_->outcome.emplace(state_->set_values(values));
+  State& self = state();
+  return self.intake.accept(values, self.analysis.stored.repeats,
+                            [&](const T* checked) { return self.load(checked); });
 }
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(const SparseMatrix<T>& matrix) {
-  state().outcome.reset();
-  check_same_pattern(matrix.pattern(), plan().pattern());
-  return set_values(matrix.values());
+  return set_values(state().intake.values_of(matrix));
 }
 
 template <Scalar T>
@@ -153,18 +164,22 @@ void TriangularSolver<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
 template <Scalar T>
 void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_values,
                                 std::span<T> x_values) const {
-  state().require_values();
+  State& self = state();
+  self.require_values();
   const symbolic::ReachAnalysis& pruned = *reach.analysis();
-  if (pruned.whole.get() != &state_->analysis)
+  if (pruned.whole.get() != &self.analysis)
     throw Error("the reach was analyzed for another plan's pattern");
-  check_size("values in x for the reach's pattern", std::ssize(x_values), std::ssize(pruned.rows));
-  check_sparse_values<T>(b_values, pruned.b_places.size(), x_values);
+  if (x_values.size() != pruned.rows.size())
+    check_size("values in x for the reach's pattern", std::ssize(x_values),
+               std::ssize(pruned.rows));
+  check_sparse_b<T>(b_values, pruned.b_places.size(), x_values);
 
+  T* const x = x_values.data();
   std::fill(x_values.begin(), x_values.end(), 0);
-  for (std::size_t k = 0; k < b_values.size(); ++k) x_values[pruned.b_places[k]] += b_values[k];
-  if (pruned.few
-          ? state_->values.solve_by_rows(*pruned.few, x_values.data(), x_values.data())
-          : state_->reaches.solver_for(reach.analysis(), state_->values, state_->options.threads)
+  for (std::size_t k = 0; k < b_values.size(); ++k) x[pruned.b_places[k]] += b_values[k];
+  if (has_few_entries(pruned.triangle)
+          ? numeric::solve_by_rows(pruned.triangle, self.reach_values.by_columns(), x, x)
+          : self.reach_values.solver_for(reach.analysis())
                 .solve(one_column(x_values), one_column(x_values)))
     return;
   check_sparse_finite(b_values);
@@ -174,23 +189,25 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
 template <Scalar T>
 void TriangularSolver<T>::solve_sparse(Indices b_rows, std::span<const T> b_values,
                                        SparseVector<T>& x) const {
-  state().require_values();
-  auto scratch = state_->sparse_scratch.borrow();
-  copy_indices(b_rows, "b_rows", state_->size(), "rows", scratch->b_rows);
-  check_sparse_values<T>(b_values, b_rows.size(), x.values);
+  State& self = state();
+  self.require_values();
+  auto scratch = self.sparse_scratch.borrow();
+  copy_indices(b_rows, "b_rows", self.size(), "rows", scratch->b_rows);
+  check_sparse_b<T>(b_values, b_rows.size(), x.values);
   if (scratch->dependents == nullptr) {
-    scratch->dense.resize(state_->size());
-    scratch->dependents = &state_->analysis.dependents();
+    scratch->dense.resize(self.size());
+    scratch->dependents = &self.analysis.dependents();
   }
+  const T* const values = self.reach_values.by_columns();
 
   const auto reach = scratch->finder.find(*scratch->dependents, scratch->b_rows);
   x.rows.assign(reach.begin(), reach.end());
   x.values.resize(reach.size());
   for (std::size_t k = 0; k < b_values.size(); ++k)
     scratch->dense[scratch->b_rows[k]] += b_values[k];
-  if (state_->values.solve_by_columns(*scratch->dependents,
-                                      state_->analysis.triangle.order.is_reversed, reach,
-                                      scratch->dense.data(), x.values.data()))
+  if (numeric::solve_by_columns(*scratch->dependents, values,
+                                self.analysis.triangle.order.is_reversed, reach,
+                                scratch->dense.data(), x.values.data()))
     return;
   check_sparse_finite(b_values);
   throw_overflow();

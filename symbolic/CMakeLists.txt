@@ -25,7 +25,6 @@ target_sources(symplan PRIVATE
   supernodes.cpp
   tape_targets.cpp
   threads.cpp
-  row_schedule.cpp
   update_pool.cpp
 )
 

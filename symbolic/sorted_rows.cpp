@@ -1,7 +1,6 @@
 #include "symbolic/sorted_rows.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <string>
 
 #include <symplan/error.hpp>
@@ -9,26 +8,16 @@
 namespace symplan::symbolic {
 namespace {
 
-void check_places(Offset places) {
-  if (places > kMaxIndex)
-    throw Error("too large: the matrix needs up to " + std::to_string(places) +
-                " entries, where the limit is " + std::to_string(kMaxIndex));
-}
-
-// `produce` calls emit(row, column, source), for each row with the columns ascending.
-template <class Produce>
-SortedRows collect_rows(Index size, Produce produce) {
-  Lists<Index> columns;
-  Array<Index> sources;
-  collect_entries(size, columns, sources, produce);
-  return {std::move(columns), std::move(sources)};
-}
-
-template <class Visit>
-void for_each_in_row(const SortedRows& rows, Index row, Visit visit) {
-  const Extent places = rows.places(row);
-  for (Offset place = places.begin; place < places.end; ++place)
-    visit(rows.columns()[place], rows.source(place));
+// For each place, how many earlier ones have the same column. Sets each column's total.
+//
+// With these, a sort by columns needs no cursors. Reading a cursor that may just have been moved
+// would wait for every earlier store whose address comes from one.
+RawArray<Index> ranks_in_columns(const SortedRows& rows, std::span<Index> totals) {
+  std::ranges::fill(totals, 0);
+  RawArray<Index> ranks(rows.columns().size());
+  for (std::size_t place = 0; place < ranks.size(); ++place)
+    ranks[place] = totals[rows.columns()[place]]++;
+  return ranks;
 }
 
 bool has_whole_diagonal(const Pattern& pattern) {
@@ -36,23 +25,19 @@ bool has_whole_diagonal(const Pattern& pattern) {
   const auto indices = pattern.indices();
   for (Index line = 0; line + 1 < count_of(starts); ++line) {
     const auto own = indices.subspan(starts[line], starts[line + 1] - starts[line]);
-    if (own.empty() || (own.back() != line && std::ranges::find(own, line) == own.end()))
+    if (own.empty()) return false;
+    if (own.back() != line && own.front() != line && std::ranges::find(own, line) == own.end())
       return false;
   }
   return true;
 }
 
 SortedRows sort_lines(const Pattern& pattern, Array<Repeat>& repeats) {
-  check_places(pattern.entries() + pattern.rows());
   const auto starts = pattern.starts();
   const auto indices = pattern.indices();
-  Lists<Index> columns;
-  Array<Index> sources;
-  columns.items.reserve(pattern.entries() + pattern.rows());
-  sources.reserve(columns.items.capacity());
-
+  SortedRows::Arrays sorted(pattern.rows(), pattern.entries() + pattern.rows());
   std::vector<std::pair<Index, Index>> terms;
-  for (Index line = 0; line < pattern.rows(); ++line) {
+  for (Index line = 0, place = 0; line < pattern.rows(); sorted.starts[++line] = place) {
     terms.clear();
     for (Index entry = starts[line]; entry < starts[line + 1]; ++entry)
       terms.emplace_back(indices[entry], entry);
@@ -62,35 +47,40 @@ SortedRows sort_lines(const Pattern& pattern, Array<Repeat>& repeats) {
     Index previous = kNone;
     for (const auto& [column, entry] : terms) {
       if (std::exchange(previous, column) == column) {
-        repeats.push_back({sources.back(), entry});
+        repeats.push_back({sorted.sources[place - 1], entry});
       } else {
-        columns.items.push_back(column);
-        sources.push_back(entry);
+        sorted.columns[place] = column;
+        sorted.sources[place++] = entry;
       }
     }
-    columns.close_list();
   }
-  return {std::move(columns), std::move(sources)};
+  return SortedRows(std::move(sorted));
 }
 
 }  // namespace
 
-struct SortedRows::Arrays {
-  Lists<Index> columns;
-  Array<Index> sources;
-  std::optional<Pattern> pattern;
-};
+SortedRows::Arrays::Arrays(Index size, Offset places) {
+  if (places > kMaxIndex)
+    throw Error("too large: the matrix needs up to " + std::to_string(places) +
+                " entries, where the limit is " + std::to_string(kMaxIndex));
+  starts.resize(size + 1);
+  starts.front() = 0;
+  columns.resize(places);
+  sources.resize(places);
+}
 
-SortedRows::SortedRows(Lists<Index> columns, Array<Index> sources)
-    : arrays_(std::make_shared<const Arrays>(Arrays{std::move(columns), std::move(sources), {}})),
-      starts_(arrays_->columns.starts),
-      columns_(arrays_->columns.items),
-      sources_(arrays_->sources) {}
+SortedRows::SortedRows(Arrays arrays)
+    : starts_(arrays.starts),
+      columns_(arrays.columns.data(), starts_.back()),
+      sources_(arrays.sources.data(), starts_.back()) {
+  owner_ = std::make_shared<const std::pair<RawArray<Index>, RawArray<Index>>>(
+      std::move(arrays.starts), std::move(arrays.columns));
+  sources_owner_ = std::make_shared<const RawArray<Index>>(std::move(arrays.sources));
+}
 
 SortedRows::SortedRows(const Pattern& pattern)
-    : arrays_(std::make_shared<const Arrays>(
-          Arrays{{{pattern.starts().begin(), pattern.starts().end()}, {}}, {}, pattern})),
-      starts_(arrays_->columns.starts),
+    : owner_(std::make_shared<const Pattern>(pattern)),
+      starts_(pattern.starts()),
       columns_(pattern.indices()) {}
 
 Offset SortedRows::diagonal_place(Index row) const {
@@ -98,17 +88,11 @@ Offset SortedRows::diagonal_place(Index row) const {
   return starts_[row] + (std::ranges::lower_bound(columns, row) - columns.begin());
 }
 
-void SortedRows::to_sources(std::span<Index> places) const {
-  if (sources_.empty()) return;
-  for (Index& place : places) {
-    const Index source = sources_[std::max(place, 0)];
-    place = place < 0 ? place : source;
-  }
-}
-
-SortedRows SortedRows::in_own_places() const {
+SortedRows SortedRows::with_sources(RawArray<Index> sources) const {
   SortedRows rows = *this;
-  rows.sources_ = {};
+  rows.sources_ = sources;
+  rows.sources_owner_ =
+      sources.empty() ? nullptr : std::make_shared<const RawArray<Index>>(std::move(sources));
   return rows;
 }
 
@@ -130,88 +114,89 @@ SortedLines::SortedLines(const Pattern& pattern)
                                                                  : sort_lines(pattern, repeats)) {}
 
 SortedRows half_of(const SortedRows& rows, Side side) {
+  const Index size = rows.size();
   const auto outermost = [&](Index row) {
     return side == Side::left ? rows[row].back() : rows[row].front();
   };
   Index row = 0;
-  while (row < rows.size() && outermost(row) == row) ++row;
-  if (row == rows.size()) return rows;
+  while (row < size && outermost(row) == row) ++row;
+  if (row == size) return rows;
 
-  Lists<Index> columns;
-  Array<Index> sources;
-  columns.starts.reserve(rows.starts().size());
-  columns.items.reserve(divide_up(rows.columns().size() + rows.size(), 2));
-  sources.reserve(columns.items.capacity());
-  for (row = 0; row < rows.size(); ++row) {
-    for_each_in_row(rows, row, [&](Index column, Index source) {
-      if (side == Side::left ? column > row : column < row) return;
-      columns.items.push_back(column);
-      sources.push_back(source);
-    });
-    columns.close_list();
+  // Room that is never written costs nothing.
+  SortedRows::Arrays half(size, std::ssize(rows.columns()));
+  Index kept = 0;
+  for (row = 0; row < size; half.starts[++row] = kept) {
+    Offset place = rows.places(row).begin;
+    while (side == Side::right && rows.columns()[place] < row) ++place;
+    const Index stop = side == Side::left ? row : rows[row].back();
+    do {
+      half.columns[kept] = rows.columns()[place];
+      half.sources[kept] = rows.source(place++);
+    } while (half.columns[kept++] != stop);
   }
-  return {std::move(columns), std::move(sources)};
+  return SortedRows(std::move(half));
 }
 
-SortedRows transposed(const SortedRows& rows) {
-  // Counting needs no rows, and so no loop that ends unpredictably.
-  bool is_counting = true;
-  return collect_rows(rows.size(), [&](auto emit) {
-    if (std::exchange(is_counting, false))
-      for (const Index column : rows.columns()) emit(column, kNone, kNone);
-    else
-      for (Index row = 0; row < rows.size(); ++row)
-        for_each_in_row(rows, row, [&](Index column, Index source) { emit(column, row, source); });
-  });
+Transposition transposition_of(const SortedRows& rows) {
+  const Index size = rows.size();
+  SortedRows::Arrays result(size, std::ssize(rows.columns()));
+  RawArray<Index> places = ranks_in_columns(rows, std::span(result.starts).subspan(1));
+  std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
+  for (Index row = 0; row < size; ++row)
+    for (auto [place, end] = rows.places(row); place < end; ++place) {
+      const Index mirror = places[place] += result.starts[rows.columns()[place]];
+      result.columns[mirror] = row;
+      result.sources[mirror] = rows.source(place);
+    }
+  return {SortedRows(std::move(result)), std::move(places)};
 }
 
-SortedRows mirrored(const SortedRows& triangle) {
+// A row of the whole is a row and a column of the triangle, which overlap in the diagonal.
+SortedRows mirrored(const SortedRows& triangle, Side side) {
   const Index size = triangle.size();
-  const Offset places = 2 * std::ssize(triangle.columns()) - size;
-  check_places(places);
-  Lists<Index> columns{Array<Offset>(size + 1), Array<Index>(places)};
-  Array<Index> sources(places);
-  Array<Index> next(size);
-  for (const Index column : triangle.columns()) ++next[column];
-  for (Index row = 0; row < size; ++row) {
-    columns.starts[row + 1] = columns.starts[row] + next[row] + triangle.length(row) - 1;
-    next[row] = static_cast<Index>(columns.starts[row]);
+  SortedRows::Arrays whole(size, 2 * std::ssize(triangle.columns()) - size);
+  RawArray<Index> column_starts(size);
+  const RawArray<Index> ranks = ranks_in_columns(triangle, column_starts);
+  for (Index row = 0, start = 0; row < size; whole.starts[++row] = start) {
+    const Index beside = triangle.length(row) - 1;
+    start += beside + std::exchange(column_starts[row], start + (side == Side::left ? beside : 0));
   }
   for (Index row = 0; row < size; ++row) {
-    Index own = next[row];
-    for_each_in_row(triangle, row, [&](Index column, Index source) {
-      next[row] = own;  // where the diagonal meets itself
-      const Index mirror = next[column]++;
-      columns.items[mirror] = row;
-      columns.items[own] = column;
-      sources[mirror] = sources[own++] = source;
-    });
-    next[row] = own;
+    auto [place, end] = triangle.places(row);
+    Offset own = side == Side::left ? whole.starts[row] : whole.starts[row + 1] - (end - place);
+    for (; place < end; ++place, ++own) {
+      const Index column = triangle.columns()[place], mirror = column_starts[column] + ranks[place];
+      whole.columns[mirror] = row;
+      whole.columns[own] = column;
+      whole.sources[mirror] = whole.sources[own] = triangle.source(place);
+    }
   }
-  return {std::move(columns), std::move(sources)};
+  return SortedRows(std::move(whole));
 }
 
 SortedRows reversed(const SortedRows& rows) {
-  const Index size = rows.size();
-  const Offset places = std::ssize(rows.columns());
-  Lists<Index> columns{Array<Offset>(size + 1), Array<Index>(places)};
-  Array<Index> sources(places);
-  for (Index row = 0; row <= size; ++row) columns.starts[row] = places - rows.starts()[size - row];
-  for (Offset place = 0; place < places; ++place) {
-    columns.items[place] = size - 1 - rows.columns()[places - 1 - place];
-    sources[place] = rows.source(places - 1 - place);
-  }
-  return {std::move(columns), std::move(sources)};
+  const Index size = rows.size(), places = count_of(rows.columns());
+  SortedRows::Arrays result(size, places);
+  std::transform(rows.starts().rbegin(), rows.starts().rend(), result.starts.begin(),
+                 [=](Index start) { return places - start; });
+  std::transform(rows.columns().rbegin(), rows.columns().rend(), result.columns.begin(),
+                 [=](Index column) { return size - 1 - column; });
+  for (Index place = 0; place < places; ++place)
+    result.sources[place] = rows.source(places - 1 - place);
+  return SortedRows(std::move(result));
 }
 
+// Transposing twice sorts the rows.
 SortedRows renumbered(const SortedRows& rows, std::span<const Index> order) {
-  const SortedRows columns = transposed(rows);
   const auto number = inverse_of(order);
-  return collect_rows(rows.size(), [&](auto emit) {
-    for (Index column = 0; column < rows.size(); ++column)
-      for_each_in_row(columns, order[column],
-                      [&](Index row, Index source) { emit(number[row], column, source); });
-  });
+  SortedRows::Arrays unsorted(rows.size(), std::ssize(rows.columns()));
+  for (Index row = 0, at = 0; row < rows.size(); unsorted.starts[++row] = at)
+    for (auto [place, end] = rows.places(order[row]); place < end; ++place, ++at) {
+      unsorted.columns[at] = number[rows.columns()[place]];
+      unsorted.sources[at] = rows.source(place);
+    }
+  const SortedRows columns = transposed(SortedRows(std::move(unsorted)));
+  return transposed(columns);
 }
 
 }  // namespace symplan::symbolic

@@ -7,6 +7,7 @@
 #include <symplan/pattern.hpp>
 
 #include "symbolic/lists.hpp"
+#include "symbolic/raw_array.hpp"
 
 namespace symplan::symbolic {
 
@@ -16,35 +17,41 @@ namespace symplan::symbolic {
 /// kNone for a diagonal that is not stored.
 class SortedRows {
  public:
-  SortedRows() : SortedRows({}, {}) {}
-  SortedRows(Lists<Index> columns, Array<Index> sources);
-  /// Shares the indices of a pattern whose lines are already in this form.
+  struct Arrays {
+    /// Room for so many rows and places. Throws if those are too many.
+    Arrays(Index size, Offset places);
+
+    RawArray<Index> starts, columns, sources;
+  };
+
+  SortedRows() : SortedRows(Arrays(0, 0)) {}
+  /// Ignores any places past the last row.
+  explicit SortedRows(Arrays arrays);
+  /// Shares the arrays of a pattern whose lines are already in this form.
   explicit SortedRows(const Pattern& pattern);
 
   Index size() const { return count_of(starts_) - 1; }
-  std::span<const Offset> starts() const { return starts_; }
+  std::span<const Index> starts() const { return starts_; }
   std::span<const Index> columns() const { return columns_; }
 
   Extent places(Index row) const { return {starts_[row], starts_[row + 1]}; }
-  Index length(Index row) const { return static_cast<Index>(places(row).size()); }
+  Index length(Index row) const { return starts_[row + 1] - starts_[row]; }
   std::span<const Index> operator[](Index row) const {
     return columns_.subspan(starts_[row], length(row));
   }
   Offset diagonal_place(Index row) const;
 
+  /// Empty if each place is its own source.
+  std::span<const Index> sources() const { return sources_; }
   Index source(Offset place) const {
     return sources_.empty() ? static_cast<Index>(place) : sources_[place];
   }
-  /// Replaces places by their sources. Negative numbers stay.
-  void to_sources(std::span<Index> places) const;
-  /// The same rows, for values that are stored place by place.
-  SortedRows in_own_places() const;
+  /// The same rows with other sources; by default, for values that are stored place by place.
+  SortedRows with_sources(RawArray<Index> sources = {}) const;
 
  private:
-  struct Arrays;
-  std::shared_ptr<const Arrays> arrays_;
-  std::span<const Offset> starts_;
-  std::span<const Index> columns_, sources_;  // no sources if each place is its own
+  std::shared_ptr<const void> owner_, sources_owner_;
+  std::span<const Index> starts_, columns_, sources_;
 };
 
 /// An entry that the caller stored twice. Once `again` is added to `first`, only that is read.
@@ -67,9 +74,16 @@ enum class Side { left, right };
 
 /// The diagonal, and the entries on one side of it.
 SortedRows half_of(const SortedRows& rows, Side side);
-SortedRows transposed(const SortedRows& rows);
+
+struct Transposition {
+  SortedRows rows;
+  RawArray<Index> places;  // to which each of the original's has gone
+};
+
+Transposition transposition_of(const SortedRows& rows);
+inline SortedRows transposed(const SortedRows& rows) { return transposition_of(rows).rows; }
 /// A triangle and its transpose together.
-SortedRows mirrored(const SortedRows& triangle);
+SortedRows mirrored(const SortedRows& triangle, Side side);
 /// Unknown k gets the number n - 1 - k.
 SortedRows reversed(const SortedRows& rows);
 /// Unknown order[k] gets the number k.

@@ -1,1 +1,1 @@
-target_sources(symplan PRIVATE vector_kernels.cpp)
+target_sources(symplan PRIVATE cholesky_kernel.cpp vector_kernels.cpp)

@@ -1,10 +1,11 @@
-// One row of each approximation A ~ L U, in which L has a unit diagonal and U holds the pivots.
+// One row of an approximation A ~ L U, in which L has a unit diagonal and U holds the pivots.
 //
 // A row is spread out in a dense array, and meets whole rows without a search. The row of L ends
-// with its diagonal, whose value is never read; the row of U begins with it.
+// with its diagonal, which keeps A's entry; the row of U begins with it.
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "symbolic/lists.hpp"
 
@@ -13,8 +14,7 @@ namespace symplan::numeric {
 /// The rows of a triangle, and their values.
 template <class T>
 struct TriangleRows {
-  const symbolic::Offset* starts;
-  const symbolic::Index* columns;
+  const symbolic::Index *starts, *columns;
   T* values;
 
   symbolic::Offset first(symbolic::Index row) const { return starts[row]; }
@@ -33,46 +33,9 @@ struct TriangleRows {
   }
 };
 
-/// Row j without its diagonal, times a dense vector that is zero before `least`. Separate sums keep
-/// the additions from waiting, and the entries that were found last enter last.
+/// Below this share of its diagonal entry, a pivot is only rounding.
 template <class T>
-inline T row_times(TriangleRows<T> l, symbolic::Index j, const T* dense, symbolic::Index least) {
-  constexpr int kSums = 4;
-  auto jk = l.first(j);
-  const auto last = l.last(j);
-  T sum = 0;
-  if (last - jk > kSums) {
-    while (last - jk > kSums && l.columns[jk + kSums - 1] < least) jk += kSums;
-    T sums[kSums] = {};
-    for (; last - jk > kSums; jk += kSums)
-      for (int k = 0; k < kSums; ++k) sums[k] += l.values[jk + k] * dense[l.columns[jk + k]];
-    sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  }
-  for (; jk < last; ++jk) sum += l.values[jk] * dense[l.columns[jk]];
-  return sum;
-}
-
-/// IC(0): u_ji = a_ij - sum of l_jk u_ki, and l_ij = u_ji / u_jj. U is stored transposed, on L's
-/// pattern, and starts as A. `dense` is all zeros before and after.
-template <class T>
-void incomplete_cholesky_row(symbolic::Index i, TriangleRows<T> l, T* u_transposed, T shift,
-                             T* dense) {
-  T pivot = u_transposed[l.last(i)] * (1 + shift);
-  for (auto ij = l.first(i); ij < l.last(i); ++ij) {
-    const auto j = l.columns[ij];
-    T entry = u_transposed[ij];
-    if (l.dwarfs(j, ij - l.first(i)))
-      for (auto ik = l.first(i); ik < ij; ++ik)
-        entry -= l.entry(j, l.columns[ik]) * u_transposed[ik];
-    else
-      entry -= row_times(l, j, dense, l.columns[l.first(i)]);
-    dense[j] = u_transposed[ij] = entry;
-    l.values[ij] = entry / u_transposed[l.last(j)];
-    pivot -= l.values[ij] * entry;
-  }
-  u_transposed[l.last(i)] = pivot;
-  for (auto ij = l.first(i); ij < l.last(i); ++ij) dense[l.columns[ij]] = 0;
-}
+inline constexpr T kLeastPivot = std::numeric_limits<T>::epsilon();
 
 /// ILU(0), in place. The fill lands in places of `dense` that this row never reads.
 template <class T>

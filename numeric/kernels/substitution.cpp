@@ -5,14 +5,13 @@
 
 #include "numeric/kernels/entry_points-inl.hpp"
 #include "numeric/kernels/short_sum-inl.hpp"
-#include "symbolic/triangular/blocks.hpp"
 #include "symbolic/triangular/substitution.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
 namespace {
 
-using symbolic::kLongestUnrolledRow;
+using symbolic::kLongRow;
 using symbolic::kQuad;
 using symbolic::Substitution;
 
@@ -35,17 +34,17 @@ class TaskSolver {
   /// Returns false if it checks, and has found a value that is not finite.
   HWY_INLINE bool run(std::span<const symbolic::RowBatch> batches) {
     for (const symbolic::RowBatch batch : batches)
-      with_size<kLongestUnrolledRow + symbolic::kTallestBlock, 0>(
+      with_size<symbolic::block_kind(symbolic::kTallestBlock), 0>(
           batch.kind, [&]<int Kind>() SYMPLAN_LAMBDA {
             const Index* const end = unknowns_ + batch.blocks;
             do {
               if constexpr (InMemory) fetch_later_block();
-              if constexpr (Kind <= kLongestUnrolledRow)
+              if constexpr (Kind < kLongRow)
                 solve_short_row<Kind>(*unknowns_);
-              else if constexpr (Kind == kLongestUnrolledRow + 1)
+              else if constexpr (Kind == kLongRow)
                 solve_long_row(*unknowns_);
               else
-                solve_block<Kind - kLongestUnrolledRow>(*unknowns_);
+                solve_block<symbolic::height_of(Kind)>(*unknowns_);
             } while (++unknowns_ != end);
           });
     return check_.passed();
@@ -131,7 +130,8 @@ class TaskSolver {
                                                                             known[distances_[p]]);
       advance<Columns * H, Columns>();
     };
-    const Index length = *lengths_++;
+    const Index length = lengths_[1];
+    lengths_ += 2;
     const Distance* const end = distances_ + length;
     if (length % 4 != 0) take.template operator()<2>();
     while (distances_ != end) take.template operator()<4>();
@@ -163,7 +163,7 @@ class TaskSolver {
 template <class T>
 bool substitute(const Substitution& plan, Index task, const T* cells, const T* b, T* x) {
   const Substitution::Cursor& start = plan.cursors[task];
-  const auto batches = slice(plan.batches, Range{start.batch, plan.cursors[task + 1].batch});
+  const auto batches = plan.batches_of(task);
   const std::uint16_t* const narrow = plan.narrow_distances.data();
   if (!plan.wide_distances.empty())
     return TaskSolver<T, std::uint32_t, true>(plan, start, plan.wide_distances.data(), cells, b, x)

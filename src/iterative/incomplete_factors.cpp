@@ -1,6 +1,8 @@
 // Symmetric Gauss-Seidel, ILU(0) and IC(0): three ways to fill a pair of triangles.
-#include <limits>
+#include <atomic>
+#include <cmath>
 
+#include "numeric/iterative/cholesky_kernel.hpp"
 #include "src/iterative/triangular_pair.hpp"
 #include "src/value_faults.hpp"
 
@@ -8,40 +10,73 @@ namespace symplan {
 namespace iterative {
 namespace {
 
-// Below this share of its diagonal entry, a pivot is only rounding.
-template <class T>
-constexpr T kLeastPivot = std::numeric_limits<T>::epsilon();
+using numeric::Diagonal;
 
+/// L has a unit diagonal.
 template <class T>
-class GaussSeidelPair final : public TriangularPair<T> {
- public:
-  GaussSeidelPair(const Pattern& pattern, SweepOptions options)
-      : TriangularPair<T>(pattern, options, /*symmetric=*/false) {}
-
-  Status factorize(std::span<const T> /*values*/) override {
-    if (Status status = this->load(); !status) return status;
-    this->eliminate([l = this->l(), u = this->u()](Index row, T* /*dense*/) {
-      numeric::gauss_seidel_row(row, l, u);
-    });
-    return this->finish();
-  }
-};
-
-template <class T>
-class LuPair final : public TriangularPair<T> {
+class LuPair : public TriangularPair<T> {
  public:
   LuPair(const Pattern& pattern, SweepOptions options)
       : TriangularPair<T>(pattern, options, /*symmetric=*/false) {}
 
-  Status factorize(std::span<const T> /*values*/) override {
-    if (Status status = this->load(); !status) return status;
-    this->eliminate([l = this->l(), u = this->u()](Index row, T* dense) {
-      numeric::incomplete_lu_row(row, l, u, dense);
+  Status factorize(std::span<const T> /*values*/) final {
+    if (Status status = this->find_zero_diagonal(); !status) return status;
+    this->load();
+    if (Status status = find_factors(); !status) return status;
+    this->forward().load(this->l().values, Diagonal::unread);
+    if (const Index row = this->backward().load(this->u().values, Diagonal::entries); row != kNone)
+      return this->fault_at(StatusCode::breakdown, row);
+    if (!this->forward().has_finite_values()) return overflow_in(this->l());
+    return this->backward().has_finite_values() ? Status() : overflow_in(this->u());
+  }
+
+ protected:
+  virtual Status find_factors() = 0;
+
+ private:
+  // Names the pivot by which the first such entry was divided, or will be.
+  Status overflow_in(numeric::TriangleRows<T> rows) const {
+    Index row = 0;
+    for (Offset place = 0;; ++place) {
+      row += static_cast<Index>(place > rows.last(row));
+      if (!std::isfinite(rows.values[place]))
+        return this->fault_at(StatusCode::breakdown, std::min(row, rows.columns[place]));
+    }
+  }
+};
+
+template <class T>
+class GaussSeidelPair final : public LuPair<T> {
+ public:
+  using LuPair<T>::LuPair;
+
+ private:
+  Status find_factors() override {
+    for (Index row = 0, size = this->input.size(); row < size; ++row)
+      numeric::gauss_seidel_row(row, this->l(), this->u());
+    return {};
+  }
+};
+
+template <class T>
+class IncompleteLuPair final : public LuPair<T> {
+ public:
+  using LuPair<T>::LuPair;
+
+ private:
+  Status find_factors() override {
+    const numeric::TriangleRows<T> l = this->l(), u = this->u();
+    this->eliminate(1, [&, &plan = this->elimination()](Index task, T* dense) {
+      const Index* first = plan.unknowns.data() + plan.cursors[task].block;
+      for (const symbolic::RowBatch batch : plan.batches_of(task))
+        for (const Index* const end = first + batch.blocks; first != end; ++first)
+          for (Index lane = 0; lane < symbolic::height_of(batch.kind); ++lane)
+            numeric::incomplete_lu_row(*first + lane, l, u, dense);
     });
-    const Status status = this->find_fault(StatusCode::breakdown, [&](Index row) {
-      return !(std::abs(this->pivot(row)) > kLeastPivot<T> * std::abs(this->diagonal(row)));
+    return this->find_fault(StatusCode::breakdown, [&](Index row) {
+      return !(std::abs(u.values[u.first(row)]) >
+               numeric::kLeastPivot<T> * std::abs(l.values[l.last(row)]));
     });
-    return status ? this->finish() : status;
   }
 };
 
@@ -58,12 +93,11 @@ class CholeskyPair final : public TriangularPair<T> {
   Status factorize(std::span<const T> values) override {
     shift_ = 0;
     Status status = find_not_symmetric(this->input.pattern(), mirrors_, values);
-    if (status) status = attempt();
-    while (status.code() == StatusCode::breakdown && shift_ < kLastShift) {
-      shift_ = std::max(2 * shift_, kFirstShift);
-      status = attempt();
-    }
-    return status ? this->finish() : status;
+    if (status && !attempt()) status = recover();
+    if (!status) return status;
+    this->forward().load(this->l().values, Diagonal::reciprocals);
+    this->backward().load(this->l().values, Diagonal::reciprocals);
+    return {};
   }
 
  private:
@@ -71,17 +105,33 @@ class CholeskyPair final : public TriangularPair<T> {
   // This makes any positive definite matrix, scaled to a unit diagonal, diagonally dominant.
   static constexpr T kLastShift = 0x1p31;
 
-  Status attempt() {
-    Status status = this->load();
+  // An entry that overflows spoils its row's pivot. Only the last attempt goes on after a fault, so
+  // that the first in the plan's order is known.
+  bool attempt() {
+    this->load();
+    const symbolic::Substitution& plan = this->elimination();
+    const auto factor_task = numeric::best_incomplete_cholesky_kernel<T>().factor_task;
+    const bool is_last = shift_ == kLastShift;
+    std::atomic<bool> is_sound = true;
+    this->eliminate(plan.tall_blocks > 0 ? symbolic::kTallestBlock : 1, [&](Index task, T* dense) {
+      if ((is_sound || is_last) && !factor_task(plan, task, this->l(), shift_, is_last, dense))
+        is_sound = false;
+    });
+    return is_sound;
+  }
+
+  Status recover() {
+    Status status = this->find_zero_diagonal();
     if (status)
       status = this->find_fault(StatusCode::not_positive_definite,
                                 [&](Index row) { return this->diagonal(row) < 0; });
     if (!status) return status;
-    this->eliminate([l = this->l(), u = this->u(), shift = shift_](Index row, T* dense) {
-      numeric::incomplete_cholesky_row(row, l, u.values, shift, dense);
-    });
-    return this->find_fault(StatusCode::breakdown, [&](Index row) {
-      return !(this->pivot(row) > kLeastPivot<T> * this->diagonal(row));
+    while (shift_ < kLastShift) {
+      shift_ = std::max(2 * shift_, kFirstShift);
+      if (attempt()) return {};
+    }
+    return this->find_fault(StatusCode::breakdown, [l = this->l()](Index row) {
+      return std::isnan(l.values[l.last(row)]);
     });
   }
 
@@ -98,7 +148,7 @@ SymmetricGaussSeidel<T>::SymmetricGaussSeidel(const Pattern& pattern, SweepOptio
 
 template <Scalar T>
 IncompleteLu<T>::IncompleteLu(const Pattern& pattern, SweepOptions options)
-    : Preconditioner<T>(std::make_unique<iterative::LuPair<T>>(pattern, options)) {}
+    : Preconditioner<T>(std::make_unique<iterative::IncompleteLuPair<T>>(pattern, options)) {}
 
 template <Scalar T>
 IncompleteCholesky<T>::IncompleteCholesky(const Pattern& pattern, SweepOptions options)

@@ -1,8 +1,9 @@
-// What the preconditioners of the form M = L U have in common. L has a unit diagonal.
+// What the preconditioners of the form M = L U have in common.
 #pragma once
 
 #include "numeric/iterative/chunks.hpp"
 #include "numeric/iterative/incomplete_rows.hpp"
+#include "numeric/triangular.hpp"
 #include "src/iterative/approximation.hpp"
 #include "symbolic/iterative/sweep_order.hpp"
 #include "symbolic/iterative/sweeps.hpp"
@@ -27,64 +28,52 @@ class TriangularPair : public Approximation<T> {
         plan_(symbolic::plan_sweeps(
             this->input.rows(), symbolic::sweep_order(pattern, options.triangle, options.ordering),
             symmetric, threads_)),
-        l_values_(plan_.lower.columns().size()),
-        u_values_(plan_.upper.columns().size()),
-        diagonal_(pattern.rows()),
-        runner_scratch_(numeric::runner_scratch_bytes(plan_.elimination.schedule)),
-        forward_(plan_.forward.substitution, threads_),
-        backward_(plan_.backward.substitution, threads_),
-        chunks_(pattern.rows(), 3, threads_) {}
+        l_values_(plan_.lower.columns().size(), numeric::Contents::any),
+        u_values_(plan_.upper.columns().size(), numeric::Contents::any),
+        runner_scratch_(numeric::runner_scratch_bytes(elimination().schedule)),
+        forward_(plan_.forward.substitution, plan_.forward.rows, threads_),
+        backward_(plan_.backward.substitution, plan_.backward.rows, threads_),
+        chunks_(count_of(plan_.order), 3, threads_) {}
 
   numeric::TriangleRows<T> l() const { return view_of(plan_.lower, l_values_); }
   numeric::TriangleRows<T> u() const { return view_of(plan_.upper, u_values_); }
-  T pivot(Index row) const {
-    return u().values[plan_.is_symmetric ? u().last(row) : u().first(row)];
-  }
-  /// A's own, as of the last load().
-  T diagonal(Index row) const { return diagonal_[row]; }
+  /// A's own.
+  T diagonal(Index row) const { return this->input.value(plan_.lower.source(l().last(row))); }
 
-  /// Copies A's entries to the places of L and U. Fails on a zero diagonal.
-  Status load() {
-    this->input.gather(plan_.upper, u().values);
-    if (!plan_.is_symmetric) this->input.gather(plan_.lower, l().values);
-    for (Index row = 0; row < this->input.size(); ++row) diagonal_[row] = pivot(row);
-    return find_fault(StatusCode::zero_diagonal, [&](Index row) { return diagonal(row) == 0; });
+  /// Copies A's entries to the places of L and U.
+  void load() {
+    this->input.gather(plan_.lower, l_values_.data());
+    this->input.gather(plan_.upper, u_values_.data());
   }
 
-  /// Calls compute(row, dense) once the rows that it needs are done. `dense` is the worker's own.
+  /// Each of its tasks has rows that need only each other and those of the tasks before.
+  const symbolic::Substitution& elimination() const { return plan_.forward.substitution; }
+
+  /// Calls compute(task, dense), where `dense` is the worker's own, with `width` numbers a row.
   template <class Compute>
-  void eliminate(const Compute& compute) {
-    const int workers = numeric::workers_for(plan_.elimination.schedule, threads_);
+  void eliminate(int width, const Compute& compute) {
+    const symbolic::Schedule& schedule = elimination().schedule;
     const std::size_t size = this->input.size();
-    dense_rows_.ensure(workers * size);
+    // Where a solve reads an entry, this divides and passes over an earlier row.
+    const double scale = 4 + static_cast<double>(l_values_.size()) / std::max<double>(size, 1);
+    const int workers = numeric::workers_for(schedule, threads_, scale);
+    dense_rows_.ensure(workers * size * width);
     const auto body = [&](Index task, int worker) {
-      for (const Index row : plan_.elimination.blocks[task])
-        compute(row, dense_rows_.data() + worker * size);
+      compute(task, dense_rows_.data() + worker * size * width);
     };
-    numeric::run({plan_.elimination.schedule, workers, runner_scratch_.span(), body});
+    numeric::run({schedule, workers, runner_scratch_.span(), body});
   }
 
   /// The first row in the plan's order that is faulty.
   template <class IsFaulty>
   Status find_fault(StatusCode code, const IsFaulty& is_faulty) const {
-    for (Index row = 0; row < this->input.size(); ++row)
+    for (Index row = 0, size = this->input.size(); row < size; ++row)
       if (is_faulty(row)) return fault_at(code, row);
     return {};
   }
 
-  /// Hands L and U to their solvers, which refuse any entry that has overflowed.
-  Status finish() {
-    l_values_.set_unit_diagonal(plan_.forward.triangle);
-    if (const Index row = u_values_.invert_diagonal(plan_.backward.triangle); row != kNone)
-      return fault_at(StatusCode::breakdown, row);
-    if (!forward_.load(l_values_)) return overflow_in(l());
-    return backward_.load(u_values_) ? Status() : overflow_in(u());
-  }
-
- private:
-  static numeric::TriangleRows<T> view_of(const symbolic::SortedRows& rows,
-                                          const numeric::TriangleValues<T>& values) {
-    return {rows.starts().data(), rows.columns().data(), values.entries().data()};
+  Status find_zero_diagonal() const {
+    return find_fault(StatusCode::zero_diagonal, [&](Index row) { return diagonal(row) == 0; });
   }
 
   Status fault_at(StatusCode code, Index row) const {
@@ -92,14 +81,13 @@ class TriangularPair : public Approximation<T> {
     return {code, unknown, unknown};
   }
 
-  // Names the pivot by which the first such entry was divided, or will be.
-  Status overflow_in(numeric::TriangleRows<T> rows) const {
-    Index row = 0;
-    for (Offset place = 0;; ++place) {
-      row += static_cast<Index>(place > rows.last(row));
-      if (!std::isfinite(rows.values[place]))
-        return fault_at(StatusCode::breakdown, std::min(row, rows.columns[place]));
-    }
+  numeric::Substituter<T>& forward() { return forward_; }
+  numeric::Substituter<T>& backward() { return backward_; }
+
+ private:
+  static numeric::TriangleRows<T> view_of(const symbolic::SortedRows& rows,
+                                          const numeric::Buffer<T>& values) {
+    return {rows.starts().data(), rows.columns().data(), values.data()};
   }
 
   // These return whether x is finite.
@@ -126,8 +114,7 @@ class TriangularPair : public Approximation<T> {
 
   int threads_;
   symbolic::Sweeps plan_;
-  numeric::TriangleValues<T> l_values_, u_values_;
-  symbolic::Array<T> diagonal_;
+  numeric::Buffer<T> l_values_, u_values_;
   numeric::Buffer<std::byte> runner_scratch_;
   numeric::Buffer<T> dense_rows_;
   numeric::Substituter<T> forward_, backward_;

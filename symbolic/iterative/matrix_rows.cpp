@@ -9,14 +9,8 @@ MatrixRows::MatrixRows(const Pattern& pattern, Triangle triangle)
       supplying_side_((triangle == Triangle::upper) == is_csr_ ? Side::right : Side::left) {}
 
 SortedRows MatrixRows::whole() const {
-  if (triangle_ != Triangle::both) return mirrored(half_of(stored_.lines, supplying_side_));
+  if (triangle_ != Triangle::both) return mirrored(supplying_half(), supplying_side_);
   return is_csr_ ? stored_.lines : transposed(stored_.lines);
-}
-
-SortedRows MatrixRows::symmetric_lower(std::span<const Index> order) const {
-  SortedRows half = half_of(stored_.lines, supplying_side_);
-  if (!order.empty()) return half_of(renumbered(mirrored(half), order), Side::left);
-  return supplying_side_ == Side::left ? half : transposed(half);
 }
 
 Array<Index> MatrixRows::diagonal() const {

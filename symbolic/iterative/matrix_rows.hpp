@@ -15,9 +15,9 @@ class MatrixRows {
   std::span<const Repeat> repeats() const { return stored_.repeats; }
 
   SortedRows whole() const;
-  /// The lower triangle of a symmetric matrix, from the half that supplies its values. Unknown
-  /// order[k] gets the number k, unless `order` is empty.
-  SortedRows symmetric_lower(std::span<const Index> order) const;
+  /// For a symmetric matrix, the half that supplies its values, taken as rows.
+  SortedRows supplying_half() const { return half_of(stored_.lines, supplying_side_); }
+  Side supplying_side() const { return supplying_side_; }
 
   /// The source of each diagonal entry.
   Array<Index> diagonal() const;

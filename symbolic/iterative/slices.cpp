@@ -8,20 +8,20 @@ namespace {
 // Shorter rows are faster in mixed slices, which have fewer loops to end.
 constexpr Index kShortestBlockRow = 12;
 
-std::span<Index> extend(Array<Index>& items, Offset count, Index value) {
-  items.resize(items.size() + count, value);
-  return std::span(items).last(count);
+// Returns the new items, which are not written.
+Index* extend(RawArray<Index>& items, Offset count) {
+  items.resize(items.size() + count);
+  return items.data() + items.size() - count;
 }
 
 class SliceBuilder {
  public:
   explicit SliceBuilder(const SortedRows& rows) : matrix_(rows) {
-    origins_.reserve(rows.columns().size() + rows.columns().size() / 4);
-    slices_.indices.reserve(origins_.capacity());
+    slices_.sources.reserve(rows.columns().size() + rows.columns().size() / 4);
   }
 
   void add_chunk(Range rows) {
-    slices_.starts.push_back({std::ssize(origins_), std::ssize(slices_.indices)});
+    slices_.starts.push_back({std::ssize(slices_.sources), std::ssize(slices_.indices)});
     Array<Index> rest;
     std::vector<Range> blocks;
     for (Index row = rows.begin; row < rows.end;) {
@@ -35,6 +35,8 @@ class SliceBuilder {
       }
     }
     for (const Range block : blocks) add_block(block);
+    // Only mixed slices need an index for each value.
+    if (2 * count_of(rest) > rows.size()) slices_.indices.reserve(slices_.sources.capacity());
 
     Index longest = 0;
     for (const Index row : rest) longest = std::max(longest, matrix_.length(row));
@@ -49,9 +51,8 @@ class SliceBuilder {
   }
 
   Slices finish() {
-    extend(origins_, kBlockRows, kNone);  // A lower block is loaded at full height too.
-    matrix_.to_sources(origins_);
-    slices_.sources = std::move(origins_);
+    // A lower block is loaded at full height too.
+    std::fill_n(extend(slices_.sources, kBlockRows), kBlockRows, kNone);
     return std::move(slices_);
   }
 
@@ -69,20 +70,52 @@ class SliceBuilder {
   // Padding reads the first row's own x.
   void add_block(Range rows) {
     const std::span<const Index> columns = matrix_[rows.begin];
-    const Index height = rows.size(), length = count_of(columns);
-    const Index steps = round_up(length, kBlockSteps);
-    std::ranges::copy(columns, extend(slices_.indices, steps, rows.begin).begin());
-    const std::span<Index> origins = extend(origins_, Offset{steps} * height, kNone);
-    for (Index lane = 0; lane < height; ++lane) {
-      const auto first = static_cast<Index>(matrix_.starts()[rows.begin + lane]);
-      for (Index step = 0; step < length; ++step)
-        origins[Offset{step} * height + lane] = first + step;
+    const Offset height = rows.size(), length = count_of(columns);
+    const Index steps = round_up(count_of(columns), kBlockSteps);
+    Index* const indices = extend(slices_.indices, steps);
+    std::fill_n(indices + steps - kBlockSteps, kBlockSteps, rows.begin);
+    std::ranges::copy(columns, indices);
+    Index* const sources = extend(slices_.sources, steps * height);
+    std::fill(sources + length * height, sources + steps * height, kNone);
+    for (Offset lane = 0, place = matrix_.starts()[rows.begin]; lane < height; ++lane)
+      for (Offset step = 0; step < length; ++step)
+        sources[step * height + lane] = matrix_.source(place++);
+    slices_.blocks.items.push_back({rows.begin, rows.size(), steps});
+  }
+
+  // Whether each row is the one before, moved by one column.
+  bool repeats_exactly(Index first) const {
+    const Index* const starts = matrix_.starts().data() + first;
+    const Index length = starts[1] - starts[0];
+    Index differences = 0;
+    for (Index lane = 1; lane < kSliceRows; ++lane)
+      differences |= starts[lane + 1] - starts[lane] - length;
+    if (differences != 0) return false;
+    const Index* const columns = matrix_.columns().data();
+    for (Offset place = starts[1]; place < starts[kSliceRows]; ++place)
+      differences |= columns[place] - columns[place - length] - 1;
+    return differences == 0;
+  }
+
+  void add_full_band(Index first) {
+    const std::span<const Index> model = matrix_[first];
+    const Offset steps = std::ssize(model), place = matrix_.starts()[first];
+    Index* const sources = extend(slices_.sources, steps * kSliceRows);
+    Index* const indices = extend(slices_.indices, steps);
+    for (Offset step = 0; step < steps; ++step) {
+      indices[step] = model[step];
+      for (Offset lane = 0; lane < kSliceRows; ++lane)
+        sources[step * kSliceRows + lane] = matrix_.source(place + lane * steps + step);
     }
-    slices_.blocks.items.push_back({rows.begin, height, steps});
+    slices_.bands.items.push_back({first, count_of(model)});
   }
 
   // The longest row proposes the diagonals. They must hold all entries, and be two thirds full.
   bool try_band(Index first) {
+    if (repeats_exactly(first)) {
+      add_full_band(first);
+      return true;
+    }
     Index longest = first;
     for (Index row = first; row < first + kSliceRows; ++row)
       if (matrix_.length(row) > matrix_.length(longest)) longest = row;
@@ -90,18 +123,18 @@ class SliceBuilder {
     const Index lead = longest - first;
     const Offset places = kSliceRows * std::ssize(model);
     if (model.front() < lead || model.back() - lead > matrix_.size() - kSliceRows ||
-        2 * places > 3 * (matrix_.starts()[first + kSliceRows] - matrix_.starts()[first]))
+        2 * places > 3 * Offset{matrix_.starts()[first + kSliceRows] - matrix_.starts()[first]})
       return false;
 
-    const std::span<Index> origins = extend(origins_, places, kNone);
+    Index* const sources = extend(slices_.sources, places);
+    std::fill_n(sources, places, kNone);
     for (Index lane = 0; lane < kSliceRows; ++lane) {
-      Offset at = matrix_.starts()[first + lane];
-      const Offset end = matrix_.starts()[first + lane + 1];
+      auto [at, end] = matrix_.places(first + lane);
       for (Offset step = 0; step < std::ssize(model) && at < end; ++step)
         if (matrix_.columns()[at] == model[step] - lead + lane)
-          origins[step * kSliceRows + lane] = static_cast<Index>(at++);
+          sources[step * kSliceRows + lane] = matrix_.source(at++);
       if (at < end) {
-        origins_.resize(origins_.size() - places);
+        slices_.sources.resize(slices_.sources.size() - places);
         return false;
       }
     }
@@ -115,12 +148,16 @@ class SliceBuilder {
     MixedSlice mixed{{}, count_of(rows), matrix_.length(rows.back())};
     std::copy(rows.begin(), rows.end(), mixed.rows.begin());
     const Offset places = Offset{mixed.steps} * kSliceRows;
-    const std::span<Index> origins = extend(origins_, places, kNone);
-    const std::span<Index> indices = extend(slices_.indices, places, rows.back());
+    Index* const sources = extend(slices_.sources, places);
+    Index* const indices = extend(slices_.indices, places);
+    const Offset full =
+        mixed.row_count < kSliceRows ? 0 : Offset{kSliceRows} * matrix_.length(rows[0]);
+    std::fill(sources + full, sources + places, kNone);
+    std::fill(indices + full, indices + places, rows.back());
     for (Index lane = 0; lane < mixed.row_count; ++lane) {
-      const Extent row{matrix_.starts()[rows[lane]], matrix_.starts()[rows[lane] + 1]};
+      const Extent row = matrix_.places(rows[lane]);
       for (Offset step = 0; step < row.size(); ++step) {
-        origins[step * kSliceRows + lane] = static_cast<Index>(row.begin + step);
+        sources[step * kSliceRows + lane] = matrix_.source(row.begin + step);
         indices[step * kSliceRows + lane] = matrix_.columns()[row.begin + step];
       }
     }
@@ -128,7 +165,6 @@ class SliceBuilder {
   }
 
   const SortedRows& matrix_;
-  Array<Index> origins_;
   Slices slices_;
 };
 

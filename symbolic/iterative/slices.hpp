@@ -43,8 +43,8 @@ struct Slices {
   Lists<BandSlice> bands;    // by chunk
   Lists<BlockSlice> blocks;  // by chunk
   Lists<MixedSlice> mixed;   // by chunk
-  Array<Index> indices;
-  Array<Index> sources;  // for each step, a block's rows or else kSliceRows; kNone for padding
+  RawArray<Index> indices;
+  RawArray<Index> sources;  // for each step, a block's rows or else kSliceRows; kNone for padding
 };
 
 Slices slices_of(const SortedRows& rows);

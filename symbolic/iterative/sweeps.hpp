@@ -2,24 +2,22 @@
 #pragma once
 
 #include "symbolic/iterative/matrix_rows.hpp"
-#include "symbolic/row_schedule.hpp"
 #include "symbolic/triangular/substitution.hpp"
 
 namespace symplan::symbolic {
 
+/// The factors' values are stored place by place.
 struct Sweeps {
-  /// A solve with a factor whose values are stored place by place.
+  /// A solve with a factor. The sources of its rows are that factor's places.
   struct Sweep {
-    LowerTriangle triangle;
+    SortedRows rows;
     Substitution substitution;
   };
 
-  /// If so, U is stored transposed, and `upper` is `lower`.
-  bool is_symmetric;
   Array<Index> order, number;  // inverse to each other; empty for the caller's order
+  /// If U = L^T, `upper` is empty, and both sweeps read L.
   SortedRows lower, upper;
-  /// Each row waits for the rows that its columns in L name.
-  RowSchedule elimination;
+  /// The forward sweep's order also serves to find the factors, row by row.
   Sweep forward, backward;
 };
 

@@ -2,6 +2,7 @@ target_sources(symplan PRIVATE
   analysis.cpp
   blocks.cpp
   reach.cpp
+  row_schedule.cpp
   substitution.cpp
   triangle.cpp
 )

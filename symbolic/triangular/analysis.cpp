@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "symbolic/graph.hpp"
-#include "symbolic/row_schedule.hpp"
 
 namespace symplan::symbolic {
 
@@ -24,7 +23,11 @@ const Dependents& TriangularAnalysis::dependents() const {
 
 const Array<Index>& TriangularAnalysis::levels() const {
   std::call_once(levels_made_, [&] {
-    levels_ = levels_of_rows(triangle.rows);
+    const SortedRows& rows = triangle.rows;
+    levels_.assign(rows.size(), 0);
+    for (Index row = 0; row < rows.size(); ++row)
+      for (const Index needed : rows[row].first(rows.length(row) - 1))
+        levels_[row] = std::max(levels_[row], levels_[needed] + 1);
     if (triangle.order.is_reversed) std::reverse(levels_.begin(), levels_.end());
   });
   return levels_;
@@ -50,23 +53,21 @@ ReachAnalysis::ReachAnalysis(std::shared_ptr<const TriangularAnalysis> analysis,
   for (const Index row : b_rows) b_places.push_back(place_of[row]);
 
   const StepOrder order{count_of(rows), whole->triangle.order.is_reversed};
-  Lists<Index> columns;
-  Array<Index> sources;
-  collect_entries(order.size, columns, sources, [&](auto emit) {
+  Offset entries = order.size;
+  for (const Index unknown : rows) entries += dependents.rows.length(unknown);
+  SortedRows::Arrays columns(order.size, entries);
+  for (Index step = 0, place = 0; step < order.size; columns.starts[++step] = place) {
+    const Index unknown = rows[order(step)];
+    columns.columns[place] = step;
+    columns.sources[place++] = dependents.diagonal_position(unknown);
     const Array<Offset>& starts = dependents.rows.starts;
-    for (Index step = 0; step < order.size; ++step) {
-      const Index unknown = rows[order(step)];
-      emit(step, step, dependents.diagonal_sources[unknown]);
-      for (Offset at = starts[unknown]; at < starts[unknown + 1]; ++at)
-        emit(order(place_of[dependents.rows.items[at]]), step, dependents.sources[at]);
+    for (Offset at = starts[unknown]; at < starts[unknown + 1]; ++at) {
+      columns.columns[place] = order(place_of[dependents.rows.items[at]]);
+      columns.sources[place++] = static_cast<Index>(at);
     }
-  });
-  entries = std::ssize(sources);
-  LowerTriangle pruned{order, {std::move(columns), std::move(sources)}};
-  if (entries <= kFewEntries)
-    few = std::move(pruned);
-  else
-    substitution = plan_substitution(pruned, whole->task_cycles);
+  }
+  triangle = {order, transposed(SortedRows(std::move(columns)))};
+  if (!has_few_entries(triangle)) substitution = plan_substitution(triangle, whole->task_cycles);
 }
 
 }  // namespace symplan::symbolic

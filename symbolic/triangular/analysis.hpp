@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <mutex>
-#include <optional>
 
 #include "symbolic/pool.hpp"
 #include "symbolic/triangular/reach.hpp"
@@ -14,6 +13,10 @@ namespace symplan::symbolic {
 /// Up to so many entries are solved straight from their rows, in less time than a substitution
 /// takes to start.
 inline constexpr Offset kFewEntries = 32;
+
+inline bool has_few_entries(const LowerTriangle& triangle) {
+  return std::ssize(triangle.rows.columns()) <= kFewEntries;
+}
 
 /// Shared as a constant. What a dense solve does not need is made once, when first asked for.
 class TriangularAnalysis {
@@ -49,10 +52,8 @@ struct ReachAnalysis {
   std::shared_ptr<const TriangularAnalysis> whole;
   Array<Index> rows;
   Array<Index> b_places;
-  Offset entries = 0;
-  /// A reach of few entries has this instead of a substitution.
-  std::optional<LowerTriangle> few;
-  Substitution substitution;
+  LowerTriangle triangle;     // whose sources are positions among the values by columns
+  Substitution substitution;  // unless it has few entries
 };
 
 }  // namespace symplan::symbolic

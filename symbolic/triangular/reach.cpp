@@ -17,9 +17,11 @@ constexpr Offset kWordsPerVertex = 24;
 std::span<const Index> ReachFinder::find(const Dependents& dependents,
                                          std::span<const Index> seeds) {
   const Lists<Index>& successors = dependents.rows;
-  marks_.resize(divide_up(successors.size(), kBits));
-  stack_.resize(successors.size());
-  found_.resize(successors.size());
+  if (marks_.empty()) {
+    stack_.resize(successors.size());
+    found_.resize(successors.size());
+    marks_.resize(divide_up(Offset{successors.size()}, kBits));
+  }
 
   std::uint64_t* const marks = marks_.data();
   Index* top = stack_.data();

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "symbolic/triangular/triangle.hpp"
 
 namespace symplan::symbolic {
 
-/// Keeps its scratch between searches, so that each costs only what it reaches.
+/// Keeps its scratch between searches of one graph, so that each costs only what it reaches.
 class ReachFinder {
  public:
   /// The vertices that paths from `seeds` reach, ascending. Valid until the next call.
@@ -21,8 +20,7 @@ class ReachFinder {
   void sort_and_unmark(std::span<Index> found);
 
   Array<std::uint64_t> marks_;  // all clear between searches
-  Array<Index> stack_;
-  Array<Index> found_;
+  RawArray<Index> stack_, found_;
   Index count_ = 0;
 };
 

@@ -22,14 +22,20 @@ Dependents dependents_of(const LowerTriangle& triangle) {
   const SortedRows& rows = triangle.rows;
   const StepOrder order = triangle.order;
   Dependents dependents;
-  collect_entries(order.size, dependents.rows, dependents.sources, [&](auto emit) {
+  dependents.positions.resize(rows.columns().size());
+  const auto produce = [&](auto emit) {
     for (Index row = 0; row < order.size; ++row)
       for (Offset place = rows.places(row).begin; place < rows.places(row).end - 1; ++place)
-        emit(order(rows.columns()[place]), order(row), rows.source(place));
+        emit(order(rows.columns()[place]), order(row), place);
+  };
+  sort_by_counting(order.size, dependents.rows, produce, [&] {
+    return [&](Offset at, Index row, Offset place) {
+      dependents.rows.items[at] = row;
+      dependents.positions[place] = static_cast<Index>(at);
+    };
   });
-  dependents.diagonal_sources.resize(order.size);
   for (Index step = 0; step < order.size; ++step)
-    dependents.diagonal_sources[order(step)] = triangle.diagonal_source(step);
+    dependents.positions[rows.places(step).end - 1] = dependents.diagonal_position(order(step));
 
   // A far longer column is not worth reading.
   constexpr Offset kLongestCover = 32;

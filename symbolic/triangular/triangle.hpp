@@ -18,8 +18,6 @@ struct StepOrder {
 
 /// Rows and columns are steps, so each row ends with its diagonal.
 struct LowerTriangle {
-  Index diagonal_source(Index step) const { return rows.source(rows.places(step).end - 1); }
-
   StepOrder order;
   SortedRows rows;
 };
@@ -32,9 +30,11 @@ LowerTriangle lower_triangle_of(const SortedRows& lines, bool is_csr, Triangle h
 
 /// The same entries by columns, in the caller's numbering: the dependency DAG.
 struct Dependents {
-  Lists<Index> rows;  // in the order of their steps
-  Array<Index> sources;
-  Array<Index> diagonal_sources;
+  /// By columns, the values are those of the edges and then those of the diagonal.
+  Index diagonal_position(Index unknown) const { return count_of(rows.items) + unknown; }
+
+  Lists<Index> rows;          // in the order of their steps
+  RawArray<Index> positions;  // among the values by columns, for each place of the triangle
   /// Whether a column's first row has all its other rows, as in a Cholesky factor. A search for
   /// the reach then needs only that one edge.
   Array<char> first_covers_rest;

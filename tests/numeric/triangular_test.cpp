@@ -1,6 +1,7 @@
 // Seeded properties of triangular solves, on every instruction set.
 #include "numeric/triangular.hpp"
 
+#include "symbolic/triangular/analysis.hpp"
 #include "tests/src/api/back_end.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/csparse.hpp"
@@ -102,11 +103,14 @@ TEST_CASE("any valid order of a triangle's tasks gives the same bits") {
     parallel_plans += static_cast<int>(TriangularPlan(test.analysis).parallelism() > 1);
     const int n = test.system.rows();
     const std::vector b = random_vector(n);
-    numeric::TriangleValues<double> values(test.stored.pattern().entries());
-    REQUIRE(values.assign(*test.analysis, test.stored.values()) == symbolic::kNone);
-    numeric::Substituter<double> shuffled(test.analysis->substitution, 1, &run_in_random_order);
-    numeric::Substituter<double> in_order(test.analysis->substitution, 1);
-    REQUIRE((shuffled.load(values) && in_order.load(values)));
+    const symbolic::TriangularAnalysis& analysis = *test.analysis;
+    std::vector<double> values(test.stored.values().begin(), test.stored.values().end());
+    for (const auto [first, again] : analysis.stored.repeats) values[first] += values[again];
+    numeric::Substituter<double> in_order(analysis.substitution, analysis.triangle.rows, 1);
+    numeric::Substituter<double> shuffled(analysis.substitution, analysis.triangle.rows, 1,
+                                          &run_in_random_order);
+    REQUIRE(in_order.load(values.data(), numeric::Diagonal::entries) == symbolic::kNone);
+    shuffled.load(in_order);
     std::vector<double> serial(n, NAN);
     REQUIRE(in_order.solve({b.data(), n, 1}, {serial.data(), n, 1}));
     for (int order = 0; order < 4; ++order) {
