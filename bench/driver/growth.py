@@ -6,9 +6,7 @@ from .results import OURS, Key, Results, our_inputs
 from .runner import Runner
 from .tables import duration, mebibytes, table
 
-DEFAULT_INPUTS = [
-    f"{shape}:20000" for shape in ("grid", "band", "star", "arrow", "hubs", "pieces")
-]
+DEFAULT_INPUTS = [f"{shape}:20000" for shape in ("grid", "band", "star", "arrow", "hubs", "pieces")]
 
 ON_EVERY_SHAPE = [
     *("file", "analysis", "dissection", "min-fill", "changed-pattern"),

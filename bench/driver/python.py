@@ -12,6 +12,7 @@ PEERS = ["python_sksparse_openblas", "python_sksparse_mkl", "python_splu"]
 PHASES = {
     "refactor and solve": "Refactor and solve, against scikit-sparse",
     "first solve": "First solve, against splu",
+    "solve a file": "The whole `symplan solve`, against mmread and either in a running Python",
 }
 
 
@@ -36,6 +37,7 @@ def call_table(results: Results) -> str:
 
 
 def report(results: Results) -> str:
-    errors = [largest(results, f"backward error of {phase}") for phase in PHASES]
+    checked = "refactor and solve", "first solve"
+    errors = [largest(results, f"backward error of {phase}") for phase in checked]
     calls = ["### Whole calls on 2 unknowns", call_table(results)]
     return "\n\n".join([race_tables(results, PHASES), *calls, *errors])

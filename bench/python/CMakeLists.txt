@@ -16,7 +16,8 @@ add_library(python_mkl MODULE ../support/mkl_vendor.cpp)
 target_link_libraries(python_mkl PRIVATE peer::mkl)
 target_link_options(python_mkl PRIVATE LINKER:--no-as-needed)
 
-add_custom_target(python_contenders DEPENDS ${site}/symplan/py.typed python_mkl export_input)
+add_custom_target(python_contenders DEPENDS ${site}/symplan/py.typed python_mkl export_input
+  symplan_cli)
 add_dependencies(python_suite python_contenders)
 
 # The environments are those of support/blas_*.cpp. The driver passes --threads=N second.
@@ -32,7 +33,8 @@ exec '${python}' -B '${CMAKE_CURRENT_SOURCE_DIR}/${script}' \"$@\"
 "
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 endfunction()
-add_script(python_symplan race_symplan.py "PYTHONPATH='${site}'")
+add_script(python_symplan race_symplan.py "PYTHONPATH='${site}'"
+  "SYMPLAN='$<TARGET_FILE:symplan_cli>'")
 
 # The peers allocate a factor in every call. If malloc keeps the memory, they pay for no page faults.
 set(keep_memory MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=1000000000000)

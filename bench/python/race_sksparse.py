@@ -35,6 +35,7 @@ def race(trial: Trial, order: str, mode: str, ldl: bool = False) -> float:
 def race_settings(trial: Trial) -> None:
     # The simplicial method uses neither threads nor the BLAS.
     is_simplicial_due = trial.threads == 1 and BLAS == "OpenBLAS"
+    trial.race_from_file(f"scikit-sparse on {BLAS}", lambda A: cholmod.cho_solve(A, trial.b))
     for order in "amd", "metis", "nesdis":
         density = race(trial, order, "supernodal")
         if is_simplicial_due and (trial.is_exhaustive or density < HOPELESS_FLOPS_PER_ENTRY):

@@ -18,6 +18,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
 def race(trial: Trial, name: str) -> None:
     options = SETTINGS[name]
     trial.race(f"splu, {name}", "first solve", lambda: splu(trial.whole, **options).solve(trial.b))
+    trial.race_from_file(f"splu, {name}", lambda A: splu(A, **options).solve(trial.b))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Times symplan, and what its calls cost when there is next to nothing to compute."""
 
+import os
+import subprocess
 from collections.abc import Callable
 from timeit import repeat
 
@@ -14,6 +16,13 @@ def race(trial: Trial) -> None:
     trial.race("symplan", "first solve", lambda: symplan.solve(A, b, threads=threads))
     factor = symplan.cho_factor(lower, lower=True, expected_factorizations=1000, threads=threads)
     trial.race("symplan", "refactor and solve", lambda: factor.factorize(lower).solve(b))
+
+
+def race_program(trial: Trial) -> None:
+    """The whole process, which checks its own answer."""
+    command = [os.environ["SYMPLAN"], "solve", str(trial.file()), f"--threads={trial.threads}"]
+    seconds, _ = trial.fastest(lambda: subprocess.check_output(command))
+    trial.report("symplan", "solve a file", seconds)
 
 
 def time_calls(trial: Trial) -> None:
@@ -40,4 +49,5 @@ def time_calls(trial: Trial) -> None:
 if __name__ == "__main__":
     this_trial = Trial()
     race(this_trial)
+    race_program(this_trial)
     time_calls(this_trial)

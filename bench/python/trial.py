@@ -4,9 +4,11 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from scipy import sparse
+from scipy import io, sparse
+from scipy.io import _fast_matrix_market
 
 MAX_BACKWARD_ERROR = 1e-13
 # A run this long is not changed by a cold start, and is not repeated.
@@ -30,6 +32,7 @@ class Trial:
         parser.add_argument("--seconds", type=float, default=0.04)
         parser.add_argument("--exhaustive", action="store_true")
         arguments = parser.parse_args()
+        self.snapshot: Path = arguments.snapshot
         self.name: str = arguments.snapshot.stem
         self.threads: int = arguments.threads
         self.seconds: float = arguments.seconds
@@ -42,7 +45,21 @@ class Trial:
         self.whole = sparse.csc_array((np.append(half.data, mirror.data), places), half.shape)
         self.b = np.random.default_rng(2).uniform(-1, 1, half.shape[0])
 
-    def fastest(self, work: Callable[[], np.ndarray]) -> tuple[float, np.ndarray]:
+    def file(self) -> Path:
+        """The input as a symmetric Matrix Market file, written once beside its snapshot."""
+        path = self.snapshot.with_suffix(".mtx")
+        if not path.exists():
+            partial = path.with_suffix(".partial.mtx")
+            io.mmwrite(partial, self.lower, symmetry="symmetric")
+            partial.replace(path)
+        return path
+
+    def race_from_file(self, contender: str, solve: Callable[[Any], np.ndarray]) -> None:
+        path = self.file()
+        _fast_matrix_market.PARALLELISM = self.threads  # type: ignore[misc]
+        self.race(contender, "solve a file", lambda: solve(io.mmread(path, spmatrix=False).tocsc()))
+
+    def fastest[Result](self, work: Callable[[], Result]) -> tuple[float, Result]:
         times: list[float] = []
         while not times or (
             times[0] < LONG_SECONDS and (len(times) < 3 or sum(times[1:]) < self.seconds)

@@ -1,6 +1,5 @@
 // Times the reading of a Matrix Market file.
 #include <cmath>
-#include <span>
 
 #include <symplan/matrix_market.hpp>
 

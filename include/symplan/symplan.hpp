@@ -25,6 +25,7 @@
 #include <symplan/schur.hpp>
 #include <symplan/solve.hpp>
 #include <symplan/sparse_matrix.hpp>
+#include <symplan/status_error.hpp>
 #include <symplan/stencil.hpp>
 #include <symplan/subset.hpp>
 #include <symplan/triangular_plan.hpp>

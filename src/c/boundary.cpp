@@ -3,6 +3,8 @@
 #include <new>
 #include <string>
 
+#include <symplan/status_error.hpp>
+
 namespace symplan::c {
 namespace {
 
@@ -23,6 +25,12 @@ symplan_status status_of(StatusCode code) {
   return code == StatusCode::ok ? SYMPLAN_OK : SYMPLAN_BREAKDOWN;
 }
 
+symplan_status report_place(symplan_error* error, Status status, std::string_view message) {
+  report(error, status_of(status.code()), message);
+  if (error != nullptr) error->row = status.row(), error->column = status.column();
+  return status_of(status.code());
+}
+
 }  // namespace
 
 symplan_status report(symplan_error* error, symplan_status status, std::string_view message) {
@@ -36,15 +44,14 @@ symplan_status report(symplan_error* error, symplan_status status, std::string_v
 symplan_status report(symplan_error* error, Status status) {
   // A message is the only thing that allocates.
   if (status || error == nullptr) return report(error, status_of(status.code()), "");
-  report(error, status_of(status.code()), status.message());
-  error->row = status.row();
-  error->column = status.column();
-  return error->status;
+  return report_place(error, status, status.message());
 }
 
 symplan_status report_current_exception(symplan_error* error) {
   try {
     throw;
+  } catch (const StatusError& fault) {
+    return report_place(error, fault.status(), fault.what());
   } catch (const NotFinite& fault) {
     return report(error, SYMPLAN_NOT_FINITE, fault.what());
   } catch (const Error& fault) {

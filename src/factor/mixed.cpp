@@ -3,6 +3,8 @@
 #include <cmath>
 #include <mutex>
 
+#include <symplan/status_error.hpp>
+
 #include "src/factor/refinement.hpp"
 #include "src/pivoting/central_scales.hpp"
 #include "src/vector_sizes.hpp"
@@ -94,7 +96,7 @@ class Mixed final : public Method<double> {
   }
 
   Method<double>& in_double() const {
-    if (const Status status = factor_in_double(); !status) throw Error(status.message());
+    if (const Status status = factor_in_double(); !status) throw StatusError(status);
     return *in_double_;
   }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include <symplan/status_error.hpp>
+
 #include "src/vector_sizes.hpp"
 
 namespace symplan::pivoting {
@@ -105,7 +107,7 @@ void Probe<T>::require_regular(double side, MatrixView<const T> x, double noise)
     const double size = size_of_solution(x.column(c));
     if (std::isfinite(size) && size * noise > kUnlikely * side &&
         has_eigenvalue_under(noise, x.column(c)))
-      throw Error(Status(StatusCode::singular, largest_in(x_), largest_in(x_)).message());
+      throw StatusError({StatusCode::singular, largest_in(x_), largest_in(x_)});
   }
 }
 

@@ -1,3 +1,10 @@
+// factorize() climbs these steps until the probe proves a factor. Each one factors again.
+//   1. The plan and the scales that served last, with small pivots raised.
+//   2. recover(): the same with none raised, if L has not grown.
+//   3. pair(): the scales of a matching, and a plan in which weak unknowns wait for a partner.
+//   4. settle(): ever more pivots delayed.
+//   5. Step 4 again, in the scales of plain equilibration.
+// A proven factor may yet be perturbed or inaccurate. make_accurate() takes steps 3 and 4 then.
 #include "src/pivoting/proven_factor.hpp"
 
 #include <cmath>

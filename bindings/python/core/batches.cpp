@@ -41,7 +41,7 @@ Failures failures_of(Batch& self, Factorize factorize) {
   Failures failures;
   for (std::int64_t system = 0; system < std::ssize(statuses); ++system)
     if (const Status status = statuses[system]; !status)
-      failures[nb::int_(system)] = exception_for({status, status.message()});
+      failures[nb::int_(system)] = exception_for(StatusError(status));
   return failures;
 }
 

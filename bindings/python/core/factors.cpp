@@ -5,6 +5,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
+#include <symplan/adapters/symmetric_solver.hpp>
 #include <symplan/inverse.hpp>
 #include <symplan/ldlt.hpp>
 #include <symplan/normal_equations.hpp>
@@ -57,6 +58,25 @@ template <template <class> class Kind, class Plan, class Options>
 void construct_factor(Factor* self, const Plan& plan, const Options& options, bool single) {
   new (self) Factor(single, [&]<class T>() {
     return std::make_unique<AnyFactor<T>>(std::in_place_type<Kind<T>>, plan, options);
+  });
+}
+
+/// For one solve: by Cholesky, or by L D L^T if that fails.
+void construct_factored(Factor* self, const Pattern& pattern, const Input& values, int threads) {
+  new (self) Factor(is_single(values), [&]<class T>() {
+    const CholeskyPlan plan =
+        analyze_cholesky(pattern, {.expected_factorizations = 1, .threads = threads});
+    auto factor = std::make_unique<AnyFactor<T>>(std::in_place_type<Cholesky<T>>, plan,
+                                                 CholeskyOptions{threads});
+    Status status = factor->factorize(span_of<const T>(values), 0, {});
+    if (calls_for_ldlt(status)) {
+      factor.reset();
+      factor =
+          std::make_unique<AnyFactor<T>>(std::in_place_type<Ldlt<T>>, plan, LdltOptions{threads});
+      status = factor->factorize(span_of<const T>(values), 0, {});
+    }
+    require(status);
+    return factor;
   });
 }
 
@@ -199,6 +219,7 @@ void bind_factors(nb::module_& module) {
            "single"_a)
       .def("__init__", construct_factor<NormalCholesky, NormalPlan, CholeskyOptions>, "plan"_a,
            "options"_a, "single"_a)
+      .def("__init__", construct_factored, "pattern"_a, "values"_a, "threads"_a)
       .def(nb::init<const Factor&>(), "other"_a)
       .def("factorize", refactor, "values"_a, "shift"_a, "weights"_a.none())
       .def("solve", solve_with_factor, "b"_a, "x"_a)

@@ -33,7 +33,7 @@ void set_error(const nb::object& exception) {
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
-  } catch (const Fault& fault) {
+  } catch (const StatusError& fault) {
     set_error(exception_for(fault));
   } catch (const Error& error) {
     set_error(errors().attr("from_message")(error.what()));
@@ -42,9 +42,9 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 }  // namespace
 
-nb::object exception_for(const Fault& fault) {
-  const Status status = fault.status;
-  return errors().attr("from_status")(fault.message.c_str(), name_of(status.code()), status.row(),
+nb::object exception_for(const StatusError& fault) {
+  const Status status = fault.status();
+  return errors().attr("from_status")(fault.what(), name_of(status.code()), status.row(),
                                       status.column());
 }
 

@@ -1,23 +1,16 @@
 // The parts of the module symplan._core, and how they report a Status.
 #pragma once
 
-#include <string>
-
 #include <nanobind/nanobind.h>
 
-#include <symplan/error.hpp>
+#include <symplan/status_error.hpp>
 
 namespace symplan::python {
 
-/// A failed Status. It reaches Python as a symplan.FactorizationError.
-struct Fault {
-  Status status;
-  std::string message;
-};
-
+/// A failure reaches Python as a symplan.FactorizationError.
 template <class AnyStatus>
 void require(const AnyStatus& status) {
-  if (!status) throw Fault{status, status.message()};
+  if (!status) throw StatusError(status, status.message());
 }
 
 void bind_patterns(nanobind::module_& module);
@@ -33,6 +26,6 @@ void bind_rotations(nanobind::module_& module);
 void bind_stencil(nanobind::module_& module);
 
 /// The Python exception for a fault. The caller holds the GIL.
-nanobind::object exception_for(const Fault& fault);
+nanobind::object exception_for(const StatusError& fault);
 
 }  // namespace symplan::python

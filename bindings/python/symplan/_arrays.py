@@ -21,6 +21,8 @@ _INDEX_TYPES = np.dtype(np.int32), np.dtype(np.int64)
 
 def precision_for(dtype: DTypeLike, name: str) -> Precision:
     """float32 is kept, and everything else that float64 can hold becomes float64."""
+    if dtype is DOUBLE:
+        return DOUBLE
     given = np.dtype(dtype)
     if not np.can_cast(given, DOUBLE):
         raise TypeError(

@@ -5,11 +5,18 @@ from typing import overload
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Array, vector
-from ._cholesky import CholeskyFactor
-from ._errors import NotPositiveDefiniteError, NotSymmetricError
-from ._ldl import ldl_factor
-from ._matrices import Matrix, Sparse, as_columns, pattern_of, precision_of, promoted
+from ._arrays import Array, integer, solved, vector
+from ._errors import NotSymmetricError
+from ._matrices import (
+    Matrix,
+    Sparse,
+    as_columns,
+    is_sparse,
+    pattern_of,
+    precision_of,
+    promoted,
+    solved_sparse,
+)
 from ._triangular import TriangularSolver
 
 
@@ -23,18 +30,20 @@ def solve(A: Matrix, b: Matrix, *, threads: int = 0) -> Sparse | Array:
     A symmetric matrix goes to Cholesky, and to L D L^T if that fails.
     """
     A = promoted(A, b)
-    as_columns(b, "b", A.shape[0])
-    side = pattern_of(A).side(vector(A.data, "A", precision_of(A)))
+    size, dtype = A.shape[0], precision_of(A)
+    as_columns(b, "b", size)
+    pattern, values = pattern_of(A), vector(A.data, "A", dtype)
+    side = pattern.side(values)
     if side != _core.Triangle.both:
         return TriangularSolver(A, lower=side == _core.Triangle.lower, threads=threads).solve(b)
 
-    factor = CholeskyFactor(A, expected_factorizations=1, threads=threads)
     try:
-        return factor.factorize(A).solve(b)
+        factor = _core.Factor(pattern, values, integer(threads, "threads"))
     except NotSymmetricError as error:
-        error.__notes__ = ["symplan solves symmetric and triangular systems."]
+        error.add_note("symplan solves symmetric and triangular systems.")
         raise
-    except NotPositiveDefiniteError:
-        plan = factor.plan
-    del factor
-    return ldl_factor(A, plan=plan, threads=threads).solve(b)
+
+    def solve_dense(part: object) -> Array:
+        return solved(factor.solve, part, dtype, size, None)
+
+    return solved_sparse(solve_dense, b, dtype, size) if is_sparse(b) else solve_dense(b)
