@@ -4,6 +4,11 @@ target_link_libraries(scenarios PUBLIC symplan_test_main)
 symplan_add_test(stress_test failing_allocation_test.cpp settings_test.cpp soak_test.cpp)
 target_link_libraries(stress_test PRIVATE scenarios TBB::tbb)
 
+# A sanitizer has its own malloc, and its own use for the address space.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  symplan_add_test(system_refusal_test system_refusal_test.cpp)
+endif()
+
 # The linker takes these threads, and so leaves the static library's own alone.
 add_executable(races_test EXCLUDE_FROM_ALL
   plain_threads.cpp races_test.cpp ../numeric/runner_test.cpp)
