@@ -221,10 +221,7 @@ void add_codegen(CLI::App& app) {
   const auto request = std::make_shared<Request>();
   CLI::App& command = *app.add_subcommand("codegen", "Write a solver in C for one pattern")
                            ->footer(kCodegenExamples);
-  command
-      .add_option("A", request->matrix, "Matrix Market file, also .gz or .xz; - is standard input")
-      ->type_name("FILE")
-      ->required();
+  add_matrix_argument(command, request->matrix);
   command.add_option("b", request->rhs, "For a triangle: the pattern of a sparse right-hand side")
       ->type_name("FILE");
   command.add_option("--method", request->method, "What to generate")
@@ -239,16 +236,11 @@ void add_codegen(CLI::App& app) {
   command.add_option("--budget", request->code.unroll_budget, "Most operations to unroll")
       ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()).description(""))
       ->capture_default_str();
-  command
-      .add_option_function<std::string>(
-          "--ordering",
-          [request](const std::string& word) { request->ordering = orderings_by_name().at(word); },
-          "Fill-reducing ordering (default: auto)")
-      ->check(CLI::IsMember(orderings_by_name()));
+  add_ordering_option(command, request->ordering);
   command.add_flag("--transposed", request->transposed, "Solve with the triangle's transpose");
   command.add_flag("--unit-diagonal", request->unit_diagonal, "Take its diagonal to be ones");
   add_pivot_options(command, *request);
-  command.add_flag("--json", request->json, "Print the report as JSON");
+  add_json_flag(command, request->json);
   command.callback([&command, request] {
     check_usage(command, *request);
     run_codegen(*request);

@@ -16,7 +16,11 @@ namespace symplan::cli {
 void add_codegen(CLI::App& app);
 void add_jacobi(CLI::App& app);
 
-/// `device` must live as long as the command.
+/// Each variable must live as long as the command.
+void add_matrix_argument(CLI::App& command, std::string& path);
+void add_ordering_option(CLI::App& command, Ordering& ordering);
+void add_threads_option(CLI::App& command, int& threads);
+void add_json_flag(CLI::App& command, bool& json);
 void add_device_option(CLI::App& command, Device& device);
 
 /// Whether both are given, and one would overwrite the other.

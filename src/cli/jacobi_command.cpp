@@ -124,9 +124,8 @@ void add_jacobi(CLI::App& app) {
   command.add_option("--picture", options->picture, "Draw a heat map of u into this PNG")
       ->type_name("FILE");
   add_device_option(command, options->device);
-  command.add_option("--threads", options->threads, "Most threads to use (default: 0, for all)")
-      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
-  command.add_flag("--json", options->json, "Print the report as JSON");
+  add_threads_option(command, options->threads);
+  add_json_flag(command, options->json);
   command.callback([options] {
     check_usage(*options);
     run_jacobi(*options);

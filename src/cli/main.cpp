@@ -43,20 +43,11 @@ std::pair<CLI::App&, Options&> add_command(CLI::App& app, const std::string& nam
                                            void (*run)(const Options&)) {
   const auto options = std::make_shared<Options>();
   CLI::App& command = *app.add_subcommand(name, purpose)->footer("Examples:\n" + examples);
-  command
-      .add_option("A", options->matrix, "Matrix Market file, also .gz or .xz; - is standard input")
-      ->type_name("FILE")
-      ->required();
+  add_matrix_argument(command, options->matrix);
   command.add_option("b", options->rhs, "Right-hand sides, one in each column")->type_name("FILE");
-  command
-      .add_option_function<std::string>(
-          "--ordering",
-          [options](const std::string& word) { options->ordering = orderings_by_name().at(word); },
-          "Fill-reducing ordering (default: auto)")
-      ->check(CLI::IsMember(orderings_by_name()));
-  command.add_option("--threads", options->threads, "Most threads to use (default: 0, for all)")
-      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
-  command.add_flag("--json", options->json, "Print the report as JSON");
+  add_ordering_option(command, options->ordering);
+  add_threads_option(command, options->threads);
+  add_json_flag(command, options->json);
   command.callback([options, run] {
     if (options->matrix == "-" && options->rhs == "-")
       throw CLI::ValidationError("A and b cannot both come from standard input");
@@ -158,6 +149,30 @@ int run(int argc, char** argv) {
 }
 
 }  // namespace
+
+void add_matrix_argument(CLI::App& command, std::string& path) {
+  command.add_option("A", path, "Matrix Market file, also .gz or .xz; - is standard input")
+      ->type_name("FILE")
+      ->required();
+}
+
+void add_ordering_option(CLI::App& command, Ordering& ordering) {
+  command
+      .add_option_function<std::string>(
+          "--ordering",
+          [&ordering](const std::string& word) { ordering = orderings_by_name().at(word); },
+          "Fill-reducing ordering (default: auto)")
+      ->check(CLI::IsMember(orderings_by_name()));
+}
+
+void add_threads_option(CLI::App& command, int& threads) {
+  command.add_option("--threads", threads, "Most threads to use (default: 0, for all)")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+}
+
+void add_json_flag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Print the report as JSON");
+}
 
 void add_device_option(CLI::App& command, Device& device) {
   command

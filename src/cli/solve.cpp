@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
-#include <vector>
 
 #include <symplan/matrix_market.hpp>
 
@@ -58,7 +57,7 @@ void solve_and_check(const Method& method, const Problem& problem, const SolveOp
   method.solve(problem, options, phases, report);
   const double error = backward_error(problem.a, problem.b, problem.x);
   if (error > max_backward_error(method, options, problem.a.rows()))
-    throw Error("x is not accurate: its backward error is " + std::to_string(error) +
+    throw Error("x is not accurate: its backward error is " + number_name(error) +
                 "; scale the system");
   report.add("backward_error", error);
 }
