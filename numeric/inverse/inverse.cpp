@@ -14,7 +14,7 @@ Inverse<T>::Inverse(const Factor<T>& factor, const InverseKernels<T>& kernels, R
       maps_(symbolic::build_inverse_maps(factor.analysis().structure, factor.layout(),
                                          factor.blocks())),
       runner_scratch_(runner_scratch_bytes(program_.schedule)) {
-  symbolic::require_memory("the inverse", 2 * factor.cells().size_bytes());
+  symbolic::require_memory("the inverse", factor.cells().size_bytes());
   cells_ = Buffer<T>(factor.cells().size());
 }
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <limits>
 
-#include "numeric/factor.hpp"
+#include "src/factor/method.hpp"
 
 namespace symplan::inverse {
 
@@ -35,10 +35,9 @@ class CancellationTest {
  private:
   using Index = symbolic::Index;
 
-  static bool is_definite(const numeric::Factor<T>& factor) {
-    Index negative = 0;
-    factor.for_each_column([&](Index, T /*entry*/, T reciprocal) { negative += reciprocal < 0; });
-    return negative == 0 || negative == factor.size();
+  static bool is_definite(const numeric::Factor<T>& numbers) {
+    const Inertia inertia = factor::inertia_of(numbers);
+    return inertia.positive == 0 || inertia.negative == 0;
   }
 
   // |1 / d_j| plus the sum of l_i^2 |z_ii|, for a block's k-th column.

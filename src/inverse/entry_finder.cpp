@@ -1,5 +1,7 @@
 #include "src/inverse/entry_finder.hpp"
 
+#include "src/checks.hpp"
+
 namespace symplan::inverse {
 namespace {
 
@@ -7,7 +9,9 @@ using numeric::Factor;
 using symbolic::inverse_cell;
 using symbolic::kNone;
 
-[[noreturn]] void throw_overflow() { throw Error("the inverse is not finite: it overflows"); }
+[[noreturn]] void throw_infinite_inverse() {
+  throw NotFinite("the inverse is not finite: it overflows");
+}
 
 }  // namespace
 
@@ -29,7 +33,7 @@ const T* EntryFinder<T>::cells(const Factor<T>& factor) {
   if (inverted_ == factor.revision()) return cells_;
   inverted_ = {};
   if (!inverse_) inverse_.emplace(factor, kernels_);
-  if (!inverse_->compute(factor)) throw_overflow();
+  if (!inverse_->compute(factor)) throw_infinite_inverse();
   cells_ = cancellation_.fails(factor, inverse_->cells()) ? nullptr : inverse_->cells();
   inverted_ = factor.revision();
   return cells_;
@@ -97,7 +101,7 @@ void EntryFinder<T>::find_wanted(const Factor<T>& factor, T* results) {
 template <class T>
 void EntryFinder<T>::solve_for(const Factor<T>& factor, std::span<WantedEntry> entries,
                                T* results) {
-  if (!entries.empty() && !paths(factor).solve(factor, entries, results)) throw_overflow();
+  if (!entries.empty() && !paths(factor).solve(factor, entries, results)) throw_infinite_inverse();
 }
 
 template <class T>

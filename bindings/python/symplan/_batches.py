@@ -1,6 +1,7 @@
 """Many sparse matrices with one pattern, factored and solved together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Unpack
 
@@ -47,7 +48,8 @@ class Batch(Holder[_core.Batch]):
         self, values: ArrayLike, b: ArrayLike, *, beta: float = 0.0, check: bool = True
     ) -> Array:
         """Both at once, which is faster and keeps no factors."""
-        right = self._by_system(b, "b", self._layout.shape[0])
+        with self._forgetting_on_error():
+            right = self._by_system(b, "b", self._layout.shape[0])
         x = np.empty_like(right)
         self._run(partial(self._core.factorize_and_solve, b=right, x=x), values, beta, check)
         return x.T
@@ -63,15 +65,21 @@ class Batch(Holder[_core.Batch]):
             raise Error(f"{name} has shape {array.shape}, but must have {self._count, length}")
         return reals(array.T, name, self._dtype)
 
-    def _run(
-        self, factorize: Callable[..., Failures], values: ArrayLike, beta: float, check: bool
-    ) -> Failures:
+    @contextmanager
+    def _forgetting_on_error(self) -> Iterator[None]:
+        """The previous matrices' factors must not pass for those of refused ones."""
         try:
-            columns = self._by_system(values, "values", self._layout.pattern.entries())
-            failures = factorize(columns, number(beta, "beta"))
+            yield
         except BaseException:
             self._core.forget()
             raise
+
+    def _run(
+        self, factorize: Callable[..., Failures], values: ArrayLike, beta: float, check: bool
+    ) -> Failures:
+        with self._forgetting_on_error():
+            columns = self._by_system(values, "values", self._layout.pattern.entries())
+            failures = factorize(columns, number(beta, "beta"))
         if check and failures:
             system, error = next(iter(failures.items()))
             error.add_note(f"It is system {system}, from 0. In all, {len(failures)} failed.")

@@ -172,3 +172,8 @@ def test_batches(kind: str, matrix: Any) -> None:
         batch.factorize(values.T)
     with pytest.raises(symplan.Error, match="no factor"):
         batch.solve(right)
+    batch.factorize(values, check=False)
+    with pytest.raises(symplan.Error, match="b has shape"):
+        batch.factorize_and_solve(values, right.T)
+    with pytest.raises(symplan.Error, match="no factor"):
+        batch.solve(right)
