@@ -1,5 +1,6 @@
 #include "src/pivoting/attempt.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -10,8 +11,18 @@ namespace {
 
 constexpr int kMostPlans = 24;
 constexpr double kStrictestLimit = 4;
+// About what a short column costs more in a front than on the tape, in cycles.
+constexpr double kCyclesOffTape = 100;
 
 }  // namespace
+
+Recipe first_recipe(const std::shared_ptr<const symbolic::Analysis>& plan, int threads) {
+  const symbolic::Supernodes& supernodes = plan->structure.supernodes;
+  const auto on_tape = std::ranges::count(supernodes.nodes, true, &symbolic::Supernode::on_tape);
+  if (kCyclesOffTape * static_cast<double>(on_tape) > supernodes.cost())
+    return {.plan = {plan}, .pivots = false};
+  return {{plan->in_fronts(threads)}};
+}
 
 template <class T>
 Attempt<T>::Attempt(Recipe recipe, int threads)
@@ -32,13 +43,19 @@ void Attempt<T>::follow(Recipe recipe) {
 }
 
 template <class T>
-void Attempt<T>::factorize(std::span<const T> values, T shift, std::span<const T> scales,
+bool Attempt<T>::factorize(std::span<const T> values, T shift, std::span<const T> scales,
                            const factor::Progress* progress) {
   constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
   if (!factor_) factor_ = std::make_unique<numeric::Factor<T>>(recipe_.plan.analysis, threads_);
+  if (!recipe_.pivots) {
+    raised_ = 0;
+    const numeric::PivotPolicy<T> any_pivot{std::numeric_limits<T>::infinity(), {true, nullptr}};
+    return factor_->factorize(values.data(), shift, any_pivot, progress) == kNone;
+  }
   raised_ =
       factor_->factorize_with_pivoting(values.data(), shift, scales.data(),
                                        recipe_.perturbs ? std::sqrt(kEpsilon) : kEpsilon, progress);
+  return true;
 }
 
 template <class T>

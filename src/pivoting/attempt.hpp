@@ -14,7 +14,13 @@ struct Recipe {
   /// Whether small pivots are raised to the root of epsilon, which keeps L from growing without
   /// bound, or only to epsilon, which changes nothing that matters.
   bool perturbs = true;
+  /// If not, the plan is the caller's own, with its tape.
+  bool pivots = true;
 };
+
+/// A plan's fronts are slow where its tape would do most of the work, so there the first try takes
+/// the pivots in order.
+Recipe first_recipe(const std::shared_ptr<const symbolic::Analysis>& plan, int threads);
 
 template <class T>
 class Attempt {
@@ -25,13 +31,16 @@ class Attempt {
 
   /// The next factorization will follow this recipe.
   void follow(Recipe recipe);
-  void factorize(std::span<const T> values, T shift, std::span<const T> scales,
+  /// Fails only if the recipe does not pivot, and then leaves no factor.
+  bool factorize(std::span<const T> values, T shift, std::span<const T> scales,
                  const factor::Progress* progress = nullptr);
 
   const Recipe& recipe() const { return recipe_; }
   const numeric::Factor<T>& numbers() const { return *factor_; }
   Index raised_pivots() const { return raised_; }
   bool is_perturbed() const { return recipe_.perturbs && raised_ > 0; }
+  /// Whether the factor may be further from A than rounding explains, whatever its plan.
+  bool is_rough() const { return is_perturbed() || !recipe_.pivots; }
 
  private:
   Recipe recipe_;

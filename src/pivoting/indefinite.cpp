@@ -21,14 +21,14 @@ std::unique_ptr<ProvenFactor<T>> copy_of(const std::unique_ptr<ProvenFactor<T>>&
 
 template <class T>
 Indefinite<T>::Indefinite(const CholeskyPlan& plan, const LdltOptions& options)
-    : base_(plan.analysis()->in_fronts(options.threads)),
-      rough_(std::make_unique<ProvenFactor<T>>(plan.analysis(), options)) {}
+    : rough_(std::make_unique<ProvenFactor<T>>(plan.analysis(), options)),
+      base_(rough_->attempt().recipe().plan.analysis) {}
 
 template <class T>
 Indefinite<T>::Indefinite(const Indefinite& other)
     : factor::Method<T>(other),
-      base_(other.base_),
       rough_(copy_of(other.rough_)),
+      base_(other.base_),
       is_rough_accurate_(other.is_rough_accurate_),
       accurate_(copy_of(other.accurate_)) {}
 
@@ -68,7 +68,7 @@ void Indefinite<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> w
                           const char* /*reached*/) const {
   if (b.columns() == 0) return;
   const numeric::Factor<T>& factor = rough_->attempt().numbers();
-  const bool is_perturbed = rough_->attempt().is_perturbed();
+  const bool is_rough = rough_->attempt().is_rough();
   // A private plan may need more than the caller was asked for.
   const std::size_t size = solve_scratch_size<T>(factor.analysis(), b.columns());
   if (workspace.size() < size) workspace = {};
@@ -79,8 +79,8 @@ void Indefinite<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> w
     factor::refine_or<T>(
         rough_->matrix(), [&](MatrixView<T> r) { factor.solve(r, r, rest); },
         [&](MatrixView<const T> hard_b, MatrixView<T> hard_x) { solve_accurately(hard_b, hard_x); },
-        b, x, scratch, is_perturbed ? factor::Demand::rowwise : factor::Demand::normwise);
-    if (!is_perturbed) probe.require_regular(side, x, rough_->noise());
+        b, x, scratch, is_rough ? factor::Demand::rowwise : factor::Demand::normwise);
+    if (!rough_->attempt().is_perturbed()) probe.require_regular(side, x, rough_->noise());
   });
 }
 

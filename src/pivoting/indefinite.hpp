@@ -30,8 +30,8 @@ class Indefinite final : public factor::Method<T> {
 
   void solve_accurately(MatrixView<const T> b, MatrixView<T> x) const;
 
-  std::shared_ptr<const symbolic::Analysis> base_;  // the caller's ordering, in fronts
   std::unique_ptr<ProvenFactor<T>> rough_;
+  std::shared_ptr<const symbolic::Analysis> base_;  // its first plan
 
   mutable std::mutex mutex_;
   mutable bool is_rough_accurate_ = false;

@@ -1,4 +1,5 @@
 // factorize() climbs these steps until the probe proves a factor. Each one factors again.
+//   0. No pivoting, if first_recipe() says so and no matrix has needed pivoting yet.
 //   1. The plan and the scales that served last, with small pivots raised.
 //   2. recover(): the same with none raised, if L has not grown.
 //   3. pair(): the scales of a matching, and a plan in which weak unknowns wait for a partner.
@@ -10,6 +11,8 @@
 #include <cmath>
 #include <limits>
 #include <sstream>
+
+#include <symplan/status_error.hpp>
 
 #include "src/pivoting/central_scales.hpp"
 #include "src/pivoting/pairing.hpp"
@@ -45,7 +48,7 @@ ProvenFactor<T>::ProvenFactor(std::shared_ptr<const symbolic::Analysis> plan,
       options_(options),
       noise_(numeric::SingularityTest<T>(options.singular_threshold).noise()),
       matrix_(plan_->pattern, plan_->triangle, options.threads),
-      attempt_({{plan_->in_fronts(options.threads)}}, options.threads) {}
+      attempt_(first_recipe(plan_, options.threads), options.threads) {}
 
 template <class T>
 ProvenFactor<T>::ProvenFactor(const ProvenFactor& other)
@@ -68,8 +71,21 @@ Status ProvenFactor<T>::factorize(std::span<const T> values, T shift) {
   values_.assign(values.begin(), values.end());
   shift_ = shift;
   if (has_drifted(matrix_)) scale_afresh();
-  attempt_.factorize(values_, shift_, matrix_.scales(),
-                     options_.progress ? &options_.progress : nullptr);
+  const factor::Progress* const progress = options_.progress ? &options_.progress : nullptr;
+  if (attempt_.recipe().pivots) return factorize_with_pivoting(progress);
+  if (attempt_.factorize(values_, shift_, matrix_.scales(), progress) && prove()) return {};
+
+  // A matrix that has no factor at all is no reason to give up the tape.
+  Recipe in_order = attempt_.recipe();
+  const Status status = factorize_with_pivoting(progress);
+  if (!status) attempt_.follow(std::move(in_order));
+  return status;
+}
+
+template <class T>
+Status ProvenFactor<T>::factorize_with_pivoting(const factor::Progress* progress) {
+  if (!attempt_.recipe().pivots) attempt_.follow({{plan_->in_fronts(options_.threads)}});
+  attempt_.factorize(values_, shift_, matrix_.scales(), progress);
   if (!prove()) return recover();
   if (attempt_.is_perturbed() && !matched_growth_ &&
       plan_->expected_factorizations >= kRepayPairing)
@@ -91,9 +107,9 @@ Probe<T> ProvenFactor<T>::probe() const {
 
 template <class T>
 bool ProvenFactor<T>::prove(bool is_patient) {
-  const bool is_wary = attempt_.is_perturbed() || !attempt_.recipe().perturbs;
+  const bool is_wary = attempt_.is_rough() || !attempt_.recipe().perturbs;
   verdict_ = probe().verdict({noise_, is_wary, is_patient});
-  if (noise_ == 0 && verdict_.is_stable && !attempt_.is_perturbed()) verdict_.kind = Kind::regular;
+  if (noise_ == 0 && verdict_.is_stable && !attempt_.is_rough()) verdict_.kind = Kind::regular;
   return verdict_.kind == Kind::regular;
 }
 
@@ -190,7 +206,7 @@ bool ProvenFactor<T>::has_doubtful_scales() const {
 
 template <class T>
 double ProvenFactor<T>::factor_error() const {
-  return attempt_.is_perturbed() ? HUGE_VAL : probe().factor_error();
+  return attempt_.is_rough() ? HUGE_VAL : probe().factor_error();
 }
 
 template <class T>
@@ -201,6 +217,10 @@ bool ProvenFactor<T>::is_accurate() const {
 
 template <class T>
 void ProvenFactor<T>::make_accurate() {
+  if (!attempt_.recipe().pivots) {
+    if (const Status status = factorize_with_pivoting(nullptr); !status) throw StatusError(status);
+    if (is_accurate()) return;
+  }
   if (has_doubtful_scales())
     try_pairing(verdict_.growth);
   else if (attempt_.is_perturbed() ||

@@ -28,6 +28,7 @@ class ProvenFactor {
   double noise() const { return noise_; }
 
  private:
+  Status factorize_with_pivoting(const factor::Progress* progress);
   void refactor(Recipe recipe);
   Probe<T> probe() const;
   bool prove(bool is_patient = false);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <thread>
 
+#include "tests/src/pivoting/cases.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/counting_allocator.hpp"
 #include "tests/support/indefinite_grids.hpp"
@@ -301,6 +302,19 @@ TEST_CASE("options that are all 0 still refuse a singular matrix") {
   CHECK(factorize(symplan_ldlt_create, symplan_ldlt_options{}) == SYMPLAN_SINGULAR);
   options.singular_threshold = -1;
   CHECK(factorize(symplan_cholesky_create, options) == SYMPLAN_OK);
+}
+
+TEST_CASE("a singular matrix that only a solve finds has its own status and place") {
+  const SparseMatrix<> a = secretly_singular();
+  symplan_analysis_options natural{};
+  natural.ordering = SYMPLAN_ORDERING_NATURAL;
+  const auto factor =
+      made(symplan_factor_free, symplan_ldlt_create, plan_of(a, &natural).get(), nullptr);
+  succeeds(symplan_factorize(factor.get(), a.pattern().entries(), a.values().data(), 0, nullptr));
+  Vector b = random_vector(a.rows()), x(a.rows());
+  const symplan_error error = fails(SYMPLAN_SINGULAR, "singular", symplan_solve, factor.get(),
+                                    a.rows(), b.data(), x.data());
+  CHECK(error.column >= 0);
 }
 
 TEST_CASE("a fault names its place, and the factor goes on") {

@@ -1,7 +1,9 @@
 // Seeded random symmetric matrices of many kinds, and what LAPACK says of them.
 #pragma once
 
+#include "numeric/singularity.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/indefinite_grids.hpp"
 #include "tests/support/plans.hpp"
 
 extern "C" void dsyev_(const char* job, const char* half, const int* n, double* a,
@@ -63,6 +65,22 @@ inline SparseMatrix<double> random_symmetric(unsigned seed, int largest) {
     entries.push_back({row, column, kind == small_integers ? 2 : random_real(random, 0.5, 1)});
   }
   return compress(kind == crossed ? 2 * n : n, in_triangle(entries, Triangle::both));
+}
+
+/// The null vector z fades along a chain, so no pivot is small, and it is orthogonal to the probe.
+inline SparseMatrix<double> secretly_singular() {
+  constexpr int kSize = 70;
+  std::vector<double> z(kSize + 1);
+  for (int i = 1; i < kSize; ++i) {
+    z[i] = std::pow(0.45, i);
+    z[0] -= z[i] * (0.25 + numeric::scattered(i)) / (0.25 + numeric::scattered(0));
+  }
+  LowerTriangle lower(kSize, true);
+  for (int i = 0; i < kSize; ++i) {
+    lower.add(i, i, ((i > 0 ? z[i - 1] : 0) + z[i + 1]) / z[i]);
+    if (i > 0) lower.add(i, i - 1, -1);
+  }
+  return both_triangles(lower.matrix());
 }
 
 /// Powers of two, so that scaling by them is exact.

@@ -186,6 +186,26 @@ TEST_CASE("entries from both ends of the range give a right x or a fault") {
     CHECK((status.code() == StatusCode::singular || status.code() == StatusCode::breakdown));
 }
 
+TEST_CASE("a thin matrix is factored in order, until a pivot is too small for that") {
+  const SparseMatrix<double> a = both_triangles(grid_matrix({3000}));
+  const double first_entry = a.values()[0];
+  for (const double first_pivot : {0.0, 1e-18, 1e-12, 1e-7, 0.3}) {
+    INFO("first pivot ", first_pivot);
+    Ldlt<double> factor(analyze_cholesky(a.pattern(), {.ordering = Ordering::natural}));
+    Ldlt<double> pivoted = factor;
+    require_factor(pivoted, a, -1);
+    pivoted.log_determinant();
+    for (const double shift : {-1.0, first_pivot - first_entry, -2.0}) {
+      const SparseMatrix<double> shifted = shifted_matrix(a, shift);
+      require_factor(factor, a, shift);
+      require_factor(pivoted, a, shift);
+      check_solves(factor, shifted);
+      CHECK(factor.inertia() == pivoted.inertia());
+      check_toolkit(Ldlt<double>(factor), shifted, std::vector<double>(a.rows(), 1), 1e-12);
+    }
+  }
+}
+
 TEST_CASE("the leaves of a star share their fronts") {
   constexpr int kSize = 5000;
   LowerTriangle lower(kSize, false);
@@ -201,23 +221,11 @@ TEST_CASE("the leaves of a star share their fronts") {
   CHECK(numeric::Factor<double>::bytes_for(factor.numbers().analysis()) < 600 * kSize);
 }
 
-// The null vector z fades along a chain, so no pivot is small, and it is orthogonal to the probe.
 TEST_CASE("a solve finds a singular matrix that the probe has missed") {
-  constexpr int kSize = 70;
-  std::vector<double> z(kSize + 1);
-  for (int i = 1; i < kSize; ++i) {
-    z[i] = std::pow(0.45, i);
-    z[0] -= z[i] * (0.25 + numeric::scattered(i)) / (0.25 + numeric::scattered(0));
-  }
-  LowerTriangle lower(kSize, true);
-  for (int i = 0; i < kSize; ++i) {
-    lower.add(i, i, ((i > 0 ? z[i - 1] : 0) + z[i + 1]) / z[i]);
-    if (i > 0) lower.add(i, i - 1, -1);
-  }
-  const SparseMatrix<double> a = both_triangles(lower.matrix());
+  const SparseMatrix<double> a = secretly_singular();
   Ldlt<double> factor(analyze_cholesky(a.pattern(), {.ordering = Ordering::natural}));
   require_factor(factor, a);
-  check_error([&] { return solved(factor, random_vector(kSize)); }, {"singular", "column"});
+  check_error([&] { return solved(factor, random_vector(a.rows())); }, {"singular", "column"});
 }
 
 TEST_CASE("N2, N4, N6, N7 and T7 solve and export under every ordering") {
