@@ -24,6 +24,7 @@ class Indefinite final : public factor::Method<T> {
   Index changed_pivots() const override { return rough_->attempt().raised_pivots(); }
   Inertia inertia() const override { return factor::inertia_of(rough_->attempt().numbers()); }
   double norm() const override { return rough_->matrix().norm(); }
+  std::int64_t searches() const { return rough_->searches(); }
 
  private:
   Indefinite(const Indefinite& other);

@@ -76,6 +76,7 @@ Status ProvenFactor<T>::factorize(std::span<const T> values, T shift) {
   if (attempt_.factorize(values_, shift_, matrix_.scales(), progress) && prove()) return {};
 
   // A matrix that has no factor at all is no reason to give up the tape.
+  ++searches_;
   Recipe in_order = attempt_.recipe();
   const Status status = factorize_with_pivoting(progress);
   if (!status) attempt_.follow(std::move(in_order));
@@ -95,6 +96,7 @@ Status ProvenFactor<T>::factorize_with_pivoting(const factor::Progress* progress
 
 template <class T>
 void ProvenFactor<T>::refactor(Recipe recipe) {
+  ++searches_;
   attempt_.follow(std::move(recipe));
   attempt_.factorize(values_, shift_, matrix_.scales());
 }
@@ -116,6 +118,7 @@ bool ProvenFactor<T>::prove(bool is_patient) {
 // The caller's own units are the start, unless they are far from even.
 template <class T>
 void ProvenFactor<T>::scale_afresh() {
+  ++searches_;
   matrix_.start_scaling_from({});
   if (!has_drifted(matrix_)) return;
   matrix_.start_scaling_from(central_scales(matrix_));

@@ -26,6 +26,8 @@ class ProvenFactor {
   const Attempt<T>& attempt() const { return attempt_; }
   /// The greatest eigenvalue of the scaled matrix that counts as zero.
   double noise() const { return noise_; }
+  /// Grows whenever a matrix needs another plan or other scales than the last one.
+  std::int64_t searches() const { return searches_; }
 
  private:
   Status factorize_with_pivoting(const factor::Progress* progress);
@@ -54,6 +56,7 @@ class ProvenFactor {
   // What earlier searches have reached, and so what later ones need not try to beat.
   std::optional<double> matched_growth_;
   double error_reached_ = 0;
+  std::int64_t searches_ = 0;
 };
 
 [[noreturn]] void throw_inaccurate(const char* what, double error);
