@@ -86,13 +86,18 @@ HWY_INLINE void add_piece(const FactorContext<T>& context, const symbolic::Piece
   const symbolic::Run* const end = runs + piece.rows.end;
   const Offset sliver_step = target.sliver_step();
 
+  unsigned j = runs[piece.columns.begin].first();
+  const T* next = child.column(j);
   for (Index column = piece.columns.begin; column < piece.columns.end; ++column) {
     const symbolic::Run left = runs[column];
     const Offset column_step = target.column_step(left.sliver);
     const int lane = std::countr_zero(left.lanes);
     with_size<W>(left.count, [&]<int C>() SYMPLAN_LAMBDA {
       const T* from[C];
-      SYMPLAN_UNROLL for (int c = 0; c < C; ++c) from[c] = child.column(left.source + lane + c);
+      SYMPLAN_UNROLL for (int c = 0; c < C; ++c) {
+        from[c] = next;
+        next += child.column_step(++j / W);
+      }
       T* const to = target.block(0, left.sliver) + lane * column_step;
       for (const symbolic::Run* run = runs + std::max(column, piece.rows.begin); run < end; ++run) {
         const auto keep =
