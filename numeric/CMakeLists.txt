@@ -1,6 +1,6 @@
 target_sources(symplan PRIVATE
-  buffer.cpp
   factor.cpp
+  factor_solve.cpp
   instruction_set.cpp
   kernels.cpp
   kernels/factor_steps.cpp

@@ -11,41 +11,29 @@ namespace symplan::numeric {
 
 using symbolic::Contents;
 
-/// Memory that is aligned for any vector.
-class Pages {
- public:
-  Pages() = default;
-  explicit Pages(std::size_t bytes, Contents contents = Contents::zeros);
-
-  void* data() const { return memory_.get(); }
-
- private:
-  struct Release {
-    std::size_t bytes;
-    void operator()(void* memory) const;
-  };
-  std::unique_ptr<void, Release> memory_;
-};
-
+/// Aligned for any vector. Unlike an Array, it need not touch its memory.
 template <class T>
 class Buffer {
  public:
   Buffer() = default;
   explicit Buffer(std::size_t size, Contents contents = Contents::zeros)
-      : pages_(size * sizeof(T), contents), size_(size) {}
+      : memory_(static_cast<T*>(symbolic::take_block(size * sizeof(T), contents)), Release{size}) {}
 
-  T* data() const { return static_cast<T*>(pages_.data()); }
-  std::size_t size() const { return size_; }
-  std::span<T> span() const { return {data(), size_}; }
+  T* data() const { return memory_.get(); }
+  std::size_t size() const { return memory_.get_deleter().size; }
+  std::span<T> span() const { return {data(), size()}; }
 
   /// Loses the contents if it has to grow.
-  void ensure(std::size_t size) {
-    if (size > size_) *this = Buffer(size);
+  void ensure(std::size_t needed) {
+    if (needed > size()) *this = Buffer(needed);
   }
 
  private:
-  Pages pages_;
-  std::size_t size_ = 0;
+  struct Release {
+    std::size_t size;
+    void operator()(T* memory) const { symbolic::return_block(memory, size * sizeof(T)); }
+  };
+  std::unique_ptr<T, Release> memory_;
 };
 
 }  // namespace symplan::numeric

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "numeric/buffer.hpp"
 #include "numeric/kernels.hpp"
@@ -163,6 +162,8 @@ class Factor {
       visit(name, *diagonal++, *reciprocal++);
   }
 
+  FactorContext<T> context_for(const T* values, T shift, const PivotPolicy<T>& policy,
+                               const PivotSearch<T>* search);
   template <class RunStep>
   void run_factor_steps(const FactorContext<T>& context,
                         const std::function<void(double)>* progress, const RunStep& run_step);
@@ -181,8 +182,8 @@ class Factor {
   Buffer<T> cells_;
   Buffer<T> pool_;
   Buffer<T> stacks_;
-  std::vector<std::byte> runner_scratch_;
-  std::vector<PivotSummary<T>> summaries_;  // by segment
+  symbolic::Array<std::byte> runner_scratch_;
+  symbolic::Array<PivotSummary<T>> summaries_;  // by segment
   PivotLosses<T> losses_;
   PivotChoices<T> choices_;
   Revision revision_{std::make_shared<char>()};

@@ -8,6 +8,7 @@
 
 #include <symplan/matrix_view.hpp>
 
+#include "numeric/extremes.hpp"
 #include "symbolic/analysis.hpp"
 
 namespace symplan::symbolic {
@@ -84,13 +85,6 @@ struct SolveSizes {
   std::atomic<T> b = 0, x = 0;
 };
 
-template <class T>
-void raise_to(std::atomic<T>& greatest, T value) {
-  T seen = greatest;
-  while (value > seen && !greatest.compare_exchange_weak(seen, value)) {
-  }
-}
-
 /// The part of a solve to carry out: all of it, the solve with L, or the solve with L^T.
 enum class Sweep { whole, forward, backward };
 
@@ -103,9 +97,9 @@ struct SolveContext {
   Sweep sweep;
   MatrixView<const T> b;
   MatrixView<T> x;
-  symbolic::Numbering b_rows, x_rows;
-  T* areas;             // the kernel's `width` scalars for each place
-  const char* reached;  // by cluster; null if all are
+  symbolic::Numbering numbering;  // of both
+  T* areas;                       // the kernel's `width` scalars for each place
+  const char* reached;            // by cluster; null if all are
   SolveSizes<T>& sizes;
   const symbolic::Local* order = nullptr;  // these two as in PivotChoices, or null
   const T* couplings = nullptr;

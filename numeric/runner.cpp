@@ -123,6 +123,7 @@ void run_in_parallel(const Job& job) {
 }  // namespace
 
 int workers_for(const Schedule& schedule, int threads, double scale) {
+  if (schedule.size() == 1) return 1;
   const double shareable = scale * (schedule.work - schedule.critical_path);
   // Parallelism is a mean, and the busy stretches can use about twice as many.
   const double busy =

@@ -17,7 +17,7 @@ using symbolic::Schedule;
 
 struct Job {
   const Schedule& schedule;
-  /// Worker 0 is the calling thread. The others help if they arrive, and are never waited for.
+  /// Worker 0 is the calling thread. The others help if they arrive; the run never needs them.
   int workers;
   /// At least runner_scratch_bytes(), aligned for an Index.
   std::span<std::byte> scratch;

@@ -1,6 +1,6 @@
 #include "numeric/singularity.hpp"
 
-#include <string>
+#include <sstream>
 
 namespace symplan::numeric {
 namespace {
@@ -22,8 +22,10 @@ SingularityTest<T>::SingularityTest(double threshold)
       noise_(threshold * kLeastEigenvalue * kEpsilon),
       loss_limit_(threshold > 0 ? static_cast<T>(1 / (threshold * kEpsilon))
                                 : std::numeric_limits<T>::infinity()) {
-  if (!(threshold >= 0))
-    throw Error("singular_threshold is " + std::to_string(threshold) + ", but must be 0 or more");
+  if (threshold >= 0) return;
+  std::ostringstream message;
+  message << "singular_threshold is " << threshold << ", but must be 0 or more";
+  throw Error(message.str());
 }
 
 // The errors add up like a random walk.

@@ -8,6 +8,7 @@
 #include "symbolic/forest.hpp"
 #include "symbolic/memory_limit.hpp"
 #include "symbolic/pivoting/fronts.hpp"
+#include "symbolic/sorted_rows.hpp"
 #include "symbolic/threads.hpp"
 
 namespace symplan::symbolic {
@@ -60,8 +61,9 @@ const Layout& Analysis::layout(int lanes, int threads) const {
   const Lists<Entry> entries = entries_.size() > 0
                                    ? std::exchange(entries_, {})
                                    : entries_by_column(pattern, triangle, tree.permutation);
-  layout = std::make_unique<const Layout>(
-      build_layout(entries, structure, factor_program, lanes, workers(threads)));
+  Layout made = build_layout(entries, structure, factor_program, lanes, workers(threads));
+  made.inputs_may_repeat = !lines_ascend(pattern);
+  layout = std::make_unique<const Layout>(std::move(made));
   return *layout;
 }
 

@@ -1,5 +1,5 @@
-// Every tuned number of the inspector. Times are in processor cycles, roughly. They are constants,
-// so that a plan is the same on every machine.
+// The sizes that plans are cut to, and what their parts cost. Times are in processor cycles,
+// roughly. They are constants, so that a plan is the same on every machine.
 #pragma once
 
 #include <cstdint>
@@ -33,6 +33,9 @@ struct Granularity {
   /// The unknowns that one task moves between the caller's order and the plan's.
   Index unknowns_per_move = 4096;
 };
+
+static_assert(Granularity().heaviest_cluster + 8 * kMostLanes <= kLocalPlaces);
+static_assert((2 + kLargestTile) * kLargestTile + kMostLanes <= kLocalPlaces);
 
 namespace cost {
 

@@ -98,8 +98,9 @@ struct Layout {
   Array<ClusterLayout> clusters;
   Array<Segment> segments;
   Array<Fill> fills;
-  Array<Index> input_sources;  // in the caller's values
-  Array<Local> input_targets;  // from the fill's start
+  Array<Index> input_sources;     // in the caller's values
+  Array<Local> input_targets;     // from the fill's start
+  bool inputs_may_repeat = true;  // whether two can have one target
   Array<Spill> spills;
   /// For each tape column, the cells that its outer product goes to, column by column.
   Array<Local> tape_targets;

@@ -14,6 +14,11 @@ class SolveBuilder {
 
   SolveProgram build() {
     const Index clusters = count_of(structure_.clusters);
+    if (clusters == 1 && !structure_.clusters[0].is_tiled()) {
+      const Range rows = structure_.clusters[0].pivots;
+      builder_.add({SolveKind::all, 0, rows}, 2 * (rows.size() + opening_cost(0)), {});
+      return builder_.finish();
+    }
     const Index loaded = join(add_moves(SolveKind::load, kNone));
 
     Array<Index> ends(clusters);

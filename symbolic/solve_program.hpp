@@ -15,6 +15,7 @@ struct SolveStep {
     backward,        // fetches a cluster's boundary and, unless it is tiled, solves with D L^T
     backward_tiles,  // solves with the transposed tiles
     store,           // writes `rows` of x
+    all,             // load, forward, backward and store, where the plan has one small cluster
   };
 
   Kind kind = Kind::join;

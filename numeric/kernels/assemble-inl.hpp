@@ -24,9 +24,17 @@ HWY_INLINE void fill_cells(const FactorContext<T>& context, const symbolic::Fill
   const T* const values = context.values;
   const Index* const sources = layout.input_sources.data();
   const Local* const targets = layout.input_targets.data();
-#pragma GCC unroll 4
-  for (Offset input = fill.inputs.begin; input < fill.inputs.end; ++input)
-    cells[targets[input]] += values[sources[input]];
+  Offset input = fill.inputs.begin;
+  // Loads take the time, and there are fewer if cells are only written.
+  for (; !layout.inputs_may_repeat && input + 4 <= fill.inputs.end; input += 4) {
+    SYMPLAN_UNROLL for (int k = 0; k < 4; k += 2) {
+      const auto [source, next_source] = pair_at(sources + input + k);
+      const auto [target, next_target] = pair_at(targets + input + k);
+      cells[target] = values[source];
+      cells[next_target] = values[next_source];
+    }
+  }
+  for (; input < fill.inputs.end; ++input) cells[targets[input]] += values[sources[input]];
 
   for (const symbolic::Spill spill : slice(layout.spills, fill.spills))
     cells[spill.to] += context.cells[layout.segments[spill.segment].start + spill.from];

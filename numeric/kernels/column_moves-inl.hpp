@@ -19,7 +19,7 @@ struct ColumnMoves {
     const MatrixView<const T> b = context.b;
     LargestMagnitude<T> largest;
     for_each_part(
-        context, context.b_rows, rows,
+        context, rows,
         [&](T* const* places, Index row, int column) SYMPLAN_LAMBDA {
           transpose<T>([&](int c) SYMPLAN_LAMBDA { return &b(row, column + c); },
                        [&](int r, Vector<T> v)
@@ -36,7 +36,7 @@ struct ColumnMoves {
     const MatrixView<T> x = context.x;
     LargestMagnitude<T> largest;
     for_each_part(
-        context, context.x_rows, rows,
+        context, rows,
         [&](T* const* places, Index row, int column) SYMPLAN_LAMBDA {
           transpose<T>([&](int r) SYMPLAN_LAMBDA { return places[r] + column; },
                        [&](int c, Vector<T> v)
@@ -56,11 +56,11 @@ struct ColumnMoves {
 
   // square(places, row, column) moves W rows and columns; rest(place, row, column) ends one row.
   template <class Square, class Rest>
-  static HWY_INLINE void for_each_part(const SolveContext<T>& context,
-                                       symbolic::Numbering numbering, Range rows,
+  static HWY_INLINE void for_each_part(const SolveContext<T>& context, Range rows,
                                        const Square& square, const Rest& rest) {
-    const auto place = [areas = context.areas, places = numbering.place_of_row.data()](Index row)
-                           SYMPLAN_LAMBDA { return areas + Offset{places[row]} * Width; };
+    const auto place =
+        [areas = context.areas, places = context.numbering.place_of_row.data()](Index row)
+            SYMPLAN_LAMBDA { return areas + Offset{places[row]} * Width; };
     const int whole = static_cast<int>(context.b.columns()) / W * W;
     Index row = rows.begin;
     for (; row + kRows <= rows.end; row += kRows) {

@@ -101,7 +101,7 @@ class StepRunner {
   }
 
  private:
-  using Factor = PanelFactor<T, MendedPivots<T>>;
+  using Eliminator = PanelFactor<T, MendedPivots<T>>;
   static constexpr int W = kLanes<T>;
 
   const symbolic::Segment& segment(Index strip) const {
@@ -152,7 +152,8 @@ class StepRunner {
   }
 
   // The panel begins at pivot `first` of a strip's segment.
-  HWY_INLINE void factor_square(Factor& factor, const Panel<T>& panel, Index strip, Index first) {
+  HWY_INLINE void factor_square(Eliminator& factor, const Panel<T>& panel, Index strip,
+                                Index first) {
     if (context_.search == nullptr) return factor.factor_square();
     const Range all = segment(strip).pivots;
     const Range pivots{all.begin + first, all.begin + first + panel.width};
@@ -169,14 +170,14 @@ class StepRunner {
   }
 
   template <int R>
-  HWY_INLINE void solve_group(Factor& factor, const Panel<T>& panel, Index s) {
+  HWY_INLINE void solve_group(Eliminator& factor, const Panel<T>& panel, Index s) {
     if (HWY_UNLIKELY(!moved_.empty())) moved_.move(slivers_from(panel, s), R, desk_.cells);
     factor.template solve_slivers<R>(s);
     if (HWY_UNLIKELY(!couplings_.empty()))
       couplings_.add_product(desk_.slivers(), slivers_from(panel, s), R);
   }
 
-  void solve_slivers(Factor& factor, const Panel<T>& panel, Range slivers) {
+  void solve_slivers(Eliminator& factor, const Panel<T>& panel, Range slivers) {
     in_groups<kTileSlivers>(
         slivers, [&]<int R>(Index s) SYMPLAN_LAMBDA { solve_group<R>(factor, panel, s); });
   }

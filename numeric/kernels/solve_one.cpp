@@ -38,13 +38,13 @@ struct OneColumn {
   }
 
   static void load_pivots(const SolveContext<T>& context, Range pivots, T* area) {
-    copy_listed(context.b.data(), context.b_rows.row_of_pivot.subspan(pivots.begin, pivots.size()),
-                area);
+    copy_listed(context.b.data(),
+                context.numbering.row_of_pivot.subspan(pivots.begin, pivots.size()), area);
   }
 
   static T store_rows(const SolveContext<T>& context, Range rows) {
     T* const x = context.x.data() + rows.begin;
-    copy_listed(context.areas, context.x_rows.place_of_row.subspan(rows.begin, rows.size()), x);
+    copy_listed(context.areas, context.numbering.place_of_row.subspan(rows.begin, rows.size()), x);
     return survey<LargestMagnitude>(x, rows.size()).value();
   }
 
@@ -109,8 +109,15 @@ struct OneColumn {
   }
 
   static HWY_INLINE void copy_listed(const T* from, std::span<const Index> places, T* to) {
+    const Index* const end = places.data() + places.size();
+    const Index* next = places.data();
 #pragma GCC unroll 4
-    for (const Index place : places) *to++ = from[place];
+    for (; end - next >= 2; next += 2, to += 2) {
+      const auto [first, second] = pair_at(next);
+      const T values[] = {from[first], from[second]};
+      std::memcpy(to, values, sizeof(values));
+    }
+    if (next != end) *to = from[*next];
   }
 
   static HWY_INLINE void subtract(Vector<T> sums, ListedRows rows, Index first, T* area) {

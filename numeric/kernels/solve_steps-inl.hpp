@@ -51,6 +51,7 @@ class SolveStepRunner {
       case Kind::backward_tiles: return backward_tiles();
       case Kind::store:
         return raise_to(context_.sizes.x, Columns::store_rows(context_, step_.rows));
+      case Kind::all: return solve_alone();
     }
   }
 
@@ -75,6 +76,15 @@ class SolveStepRunner {
 
   bool is_reached() const {
     return context_.reached == nullptr || context_.reached[step_.cluster] != 0;
+  }
+
+  HWY_INLINE void solve_alone() {
+    const T largest = Columns::load_rows(context_, step_.rows);
+    context_.sizes.b.store(largest, std::memory_order_relaxed);
+    if (!std::isfinite(largest)) return;
+    forward();
+    backward();
+    context_.sizes.x.store(Columns::store_rows(context_, step_.rows), std::memory_order_relaxed);
   }
 
   void forward() {

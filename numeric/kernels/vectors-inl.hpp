@@ -10,7 +10,9 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -72,6 +74,16 @@ HWY_INLINE T sum_of_lanes(Vector<T> value) {
 template <class T>
 HWY_INLINE T minus_product(T from, T a, T b) {
   return HWY_NATIVE_FMA ? std::fma(-a, b, from) : from - a * b;
+}
+
+/// Two neighbouring indices, in one load.
+template <class Integer>
+HWY_INLINE std::pair<Offset, Offset> pair_at(const Integer* indices) {
+  static_assert(std::endian::native == std::endian::little);
+  using Half = hwy::MakeUnsigned<Integer>;
+  hwy::MakeWide<Half> both = 0;
+  std::memcpy(&both, indices, sizeof(both));
+  return {static_cast<Half>(both), both >> 8 * sizeof(Half)};
 }
 
 /// Calls work<size>(), for a size from Least to Most that is known only at run time.

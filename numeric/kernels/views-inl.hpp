@@ -49,7 +49,7 @@ struct Update {
   }
   HWY_INLINE Offset column_step(Index t) const { return Offset{slivers - (t - first)} * W; }
   HWY_INLINE int columns_in(Index /*t*/) const { return W; }
-  /// Where row 0 of a column would be.
+  /// Where row 0 of a column would be. That of column j is column_step(j / W) past that of j - 1.
   HWY_INLINE T* column(unsigned j) const { return block(0, j / W) + j % W * column_step(j / W); }
 };
 

@@ -12,7 +12,7 @@ Definite<T>::Definite(const CholeskyPlan& plan, const CholeskyOptions& options)
       options_(options),
       singularity_(options.singular_threshold),
       factor_(plan.analysis(), options.threads) {
-  this->with_scratch({}, factor_.test_workspace_size(), [](std::span<T>) {});
+  this->reserve_scratch(factor_.test_workspace_size());
 }
 
 template <class T>

@@ -63,6 +63,12 @@ class Method {
       use(workspace);
   }
 
+ protected:
+  /// So that a later call allocates nothing.
+  void reserve_scratch(std::size_t size) {
+    scratch_.lend(size, [](std::span<T>) {});
+  }
+
  private:
   mutable numeric::ScratchPool<T> scratch_;
 };
