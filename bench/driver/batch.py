@@ -11,6 +11,8 @@ DEFAULT_INPUTS = ["grid2d:6", "grid2d:15", "grid2d:30", "grid3d:6", "solid:3"]
 PHASES = {
     "refactor and solve": "Refactor and solve 1024 systems",
     "refactor, then solve": "Refactor 1024 systems, keep the factors, then solve",
+    "pivoting, refactor and solve": "The default LdltBatch, against a loop of one Ldlt",
+    "pivoting, refactor, then solve": "The same, keeping the factors, against a loop of 1024",
 }
 PEERS = ["batch_qdldl_packaged", "batch_qdldl_native"]
 

@@ -44,7 +44,8 @@ template <class T>
 LaneFactors<T>::LaneFactors(const CholeskyPlan& plan, Offset count, const Options& options)
     : plan_(plan),
       kernels_(&numeric::best_batch_kernels<T>()),
-      layout_(symbolic::batch_layout(plan.analysis(), lanes())),
+      layout_(std::make_shared<numeric::BatchLayout>(
+          symbolic::batch_layout(*plan.analysis(), lanes()))),
       singularity_(std::visit([](const auto& own) { return own.singular_threshold; }, options)),
       tests_every_factor_(pivots_by_value(options)),
       policy_{singularity_.loss_limit()},
@@ -74,6 +75,7 @@ Offset LaneFactors<T>::scratch_size() const {
 template <class T>
 void LaneFactors<T>::make_room() {
   const Offset scalars = start_of(symbolic::round_up(std::ssize(systems_), lanes()));
+  if (std::ssize(kept_) == scalars) return;
   symbolic::require_memory("the batch", scalars * sizeof(T));
   kept_.resize(scalars);
 }
@@ -233,7 +235,6 @@ Solved LaneFactors<T>::finish_solve(Extent group, Lanes factored, const T* cells
   return solved;
 }
 
-// A logarithm is taken only when the product would leave the range.
 // One test serves the whole group.
 template <class T>
 Status LaneFactors<T>::test_singularity(Offset system, T* scratch) const {
@@ -247,6 +248,7 @@ Status LaneFactors<T>::test_singularity(Offset system, T* scratch) const {
   return singularity_.singular(LanePivots<T>{*layout_, kept_lane(system)});
 }
 
+// A logarithm is taken only when the product would leave the range.
 template <class T>
 double LaneFactors<T>::log_determinant(Offset system) const {
   double sum = 0, product = 1;

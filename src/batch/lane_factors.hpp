@@ -89,7 +89,7 @@ class LaneFactors {
 
   CholeskyPlan plan_;
   const numeric::BatchKernels<T>* kernels_;
-  std::shared_ptr<const numeric::BatchLayout> layout_;
+  std::shared_ptr<const numeric::BatchLayout> layout_;  // shared by copies
   numeric::SingularityTest<T> singularity_;
   bool tests_every_factor_;
   numeric::PivotPolicy<T> policy_;           // without its signs, to which a copy must not point

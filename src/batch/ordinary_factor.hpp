@@ -48,8 +48,6 @@ class OrdinaryFactor {
     const auto* const cholesky = std::get_if<CholeskyOptions>(&options);
     if (!cholesky) return {};
     const numeric::Factor<T>& numbers = (*this)->numbers();
-    // A Schur complement's factor is tested every time.
-    if (numbers.analysis().tree.kept > 0) return {};
     const numeric::SingularityTest<T> test(cholesky->singular_threshold);
     return test.margin(numbers, scratch) > 1 ? Status() : test.singular(numbers);
   }

@@ -1,9 +1,10 @@
 #include "src/batch/systems.hpp"
 
 #include <atomic>
-#include <cmath>
+#include <limits>
 
 #include "numeric/runner.hpp"
+#include "src/checks.hpp"
 #include "symbolic/memory_limit.hpp"
 
 namespace symplan::batch {
@@ -201,13 +202,14 @@ void Systems<T>::finish_solve(Offset system, const Solved& solved, int lane,
                               std::span<T> scratch, FirstFault& fault) const {
   const std::span<const T> b = vectors.b.column(system);
   const std::span<T> x = vectors.x.column(system);
-  if (!statuses_[system]) return spoil(x);
-  fault.guard(system, x, [&] {
+  const auto solve = [&] {
     if (!solved.factored[lane]) return (*alone)->solve(b, x, scratch);
     if (!solved.singular[lane]) throw Error(solved.singular[lane].message());
     check_finite(one_column(b));
     throw_overflow();
-  });
+  };
+  if (!statuses_[system] || !fault.attempt(system, solve))
+    std::ranges::fill(x, std::numeric_limits<T>::quiet_NaN());
 }
 
 template <class T>

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "numeric/scratch_pool.hpp"
-#include "src/batch/first_fault.hpp"
 #include "src/batch/lane_factors.hpp"
-#include "src/dense/sharing.hpp"
+#include "src/first_fault.hpp"
+#include "src/sharing.hpp"
 
 namespace symplan::batch {
 

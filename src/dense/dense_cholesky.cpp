@@ -7,8 +7,8 @@
 #include "numeric/dense/factor.hpp"
 #include "src/checks.hpp"
 #include "src/dense/faults.hpp"
-#include "src/dense/sharing.hpp"
 #include "src/dense/solver.hpp"
+#include "src/sharing.hpp"
 #include "symbolic/memory_limit.hpp"
 
 namespace symplan {
@@ -101,7 +101,7 @@ struct DenseCholesky<T>::State {
     factor.load(lower.as_const());
     if (const Status status = factor.change(change, w); !status)
       return with_cause(status, lower.as_const());
-    factor.store(lower, 1);
+    factor.store(lower, 1);  // last, so W may lie in the factor's array
     return {};
   }
 

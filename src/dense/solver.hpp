@@ -4,15 +4,14 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <mutex>
 #include <optional>
-#include <string>
 
 #include "numeric/dense/factor.hpp"
 #include "numeric/scratch_pool.hpp"
 #include "src/checks.hpp"
 #include "src/dense/faults.hpp"
-#include "src/dense/sharing.hpp"
+#include "src/first_fault.hpp"
+#include "src/sharing.hpp"
 
 namespace symplan {
 
@@ -46,19 +45,11 @@ class DenseSolver {
 
   /// The error is that of the first matrix to fail, whichever thread comes to it.
   void solve_batch(const Lower& first, MatrixView<const T> b, MatrixView<T> x, int threads) {
-    std::atomic<Offset> failed = b.columns();
-    std::mutex mutex;
-    std::string cause;
+    FirstFault fault;
     const auto one = [&](Offset k) {
-      if (k > failed) return;
-      try {
+      fault.attempt(k, [&] {
         solve(first.in_batch(k), one_column(b.column(k)), one_column(x.column(k)), 1);
-      } catch (const Error& error) {
-        const std::scoped_lock lock(mutex);
-        if (k > failed) return;
-        failed = k;
-        cause = error.what();
-      }
+      });
     };
     const bool in_lanes = n_ <= numeric::kLargestInLanes;
     const Sharing sharing(b.columns(), 10.0 * n_ + 1.0 * n_ * n_,
@@ -69,8 +60,7 @@ class DenseSolver {
                                     static_cast<T>(test_.growth_weight()), one);
       for (Offset k = matrices.begin; k < matrices.end; ++k) one(k);
     });
-    if (failed < b.columns())
-      throw Error("matrix " + std::to_string(failed + 1) + " of the batch: " + cause);
+    fault.throw_if_any("matrix");
   }
 
  private:

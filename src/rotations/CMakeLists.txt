@@ -1,1 +1,1 @@
-target_sources(symplan PRIVATE qr.cpp qr_plan.cpp rotation_plan.cpp rotations.cpp)
+target_sources(symplan PRIVATE qr.cpp qr_plan.cpp rotation_plan.cpp rotations.cpp rotator.cpp)

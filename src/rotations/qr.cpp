@@ -8,7 +8,6 @@
 #include "numeric/rotations/qr_factor.hpp"
 #include "numeric/scratch_pool.hpp"
 #include "src/checks.hpp"
-#include "src/rotations/limits.hpp"
 #include "src/rotations/qr_analysis.hpp"
 
 namespace symplan {
@@ -32,7 +31,6 @@ struct Qr<T>::State {
   /// load() puts A into the cleared factor.
   template <class Load>
   Status factorize(Load load) {
-    outcome.reset();
     std::ranges::fill(factor.cells(), T{0});
     load();
     outcome = factorize_loaded();
@@ -78,6 +76,12 @@ struct Qr<T>::State {
       if (!is_finite(room.first(size))) check_finite(b);
       use(copy, MatrixView<T>(room.data() + size, b.rows(), b.columns()));
     });
+  }
+
+  /// Whatever goes wrong next, the previous matrix's factor must not pass for the new one's.
+  State& cleared() {
+    outcome.reset();
+    return *this;
   }
 
   /// Calls use(Q^T b).
@@ -147,8 +151,8 @@ const QrPlan& Qr<T>::plan() const {
 
 template <Scalar T>
 Status Qr<T>::factorize(std::span<const T> values) {
+  State& self = state().cleared();
   check_size("values", std::ssize(values), plan().entries());
-  State& self = state();
   return self.factorize([&] {
     if (const std::optional<Pattern>& pattern = plan().analysis()->pattern)
       return pattern->for_each_entry(
@@ -163,7 +167,7 @@ Status Qr<T>::factorize(std::span<const T> values) {
 
 template <Scalar T>
 Status Qr<T>::factorize(const SparseMatrix<T>& matrix) {
-  const std::optional<Pattern>& pattern = plan().analysis()->pattern;
+  const std::optional<Pattern>& pattern = state().cleared().plan.analysis()->pattern;
   if (!pattern) throw Error("the plan is for a shape, so it takes no sparse matrix");
   check_same_pattern(matrix.pattern(), *pattern);
   return factorize(matrix.values());
@@ -171,11 +175,11 @@ Status Qr<T>::factorize(const SparseMatrix<T>& matrix) {
 
 template <Scalar T>
 Status Qr<T>::factorize(MatrixView<const T> a) {
+  State& self = state().cleared();
   if (plan().analysis()->pattern)
     throw Error("the plan is for a pattern, so it takes no dense matrix");
   check_size("rows in the matrix", a.rows(), plan().rows());
   check_size("columns in the matrix", a.columns(), plan().columns());
-  State& self = state();
   return self.factorize([&] {
     // In tiles, since A is stored by columns and the factor by rows.
     constexpr Offset kTileRows = 64, kTileColumns = 8;
@@ -245,7 +249,7 @@ SparseMatrix<T> Qr<T>::r() const {
   const Index size = plan().columns();
   std::vector<Index> starts{0}, columns;
   std::vector<T> values;
-  values.reserve(checked_count("entries in R", plan().factor_entries()));
+  values.reserve(checked_count(plan().factor_entries(), "entries in R"));
   for (Index row = 0; row < size; ++row) {
     for (Index column = row; const T value : state().factor.row_of_r(row)) {
       columns.push_back(column++);

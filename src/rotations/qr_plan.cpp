@@ -4,7 +4,7 @@
 #include <string>
 
 #include "numeric/buffer.hpp"
-#include "src/rotations/limits.hpp"
+#include "src/checks.hpp"
 #include "src/rotations/qr_analysis.hpp"
 #include "symbolic/memory_limit.hpp"
 
@@ -34,7 +34,7 @@ QrPlan make_plan(Array<Range> rows, Index columns, const std::optional<Pattern>&
     throw Error("the pattern is rank deficient: whatever the values, column " +
                 to_string(count.dependent_column + 1) + " depends on other columns");
   symbolic::require_memory("the plan",
-                           kBytesPerRotation * checked_count("rotations", count.rotations));
+                           kBytesPerRotation * checked_count(count.rotations, "rotations"));
   return QrPlan(std::make_shared<QrAnalysis>(
       QrAnalysis{symbolic::Elimination(std::move(rows), columns), pattern, entries}));
 }
@@ -54,11 +54,11 @@ std::int64_t QrPlan::rotations() const { return std::ssize(analysis_->eliminatio
 std::int64_t QrPlan::factor_entries() const { return analysis_->elimination.r_entries; }
 
 QrPlan analyze_qr(const QrShape& shape) {
-  const Index columns = checked_count("columns", shape.columns);
-  const Index full_rows = checked_count("full rows", shape.full_rows);
-  const std::int64_t below = checked_count("diagonals below", shape.below);
-  const std::int64_t above = checked_count("diagonals above", shape.above);
-  Array<Range> rows = empty_rows(checked_count("rows", shape.rows), columns);
+  const Index columns = checked_count(shape.columns, "columns");
+  const Index full_rows = checked_count(shape.full_rows, "full rows");
+  const std::int64_t below = checked_count(shape.below, "diagonals below");
+  const std::int64_t above = checked_count(shape.above, "diagonals above");
+  Array<Range> rows = empty_rows(checked_count(shape.rows, "rows"), columns);
   if (full_rows > shape.rows)
     throw Error("wrong size: " + to_string(full_rows) + " full rows of " + to_string(shape.rows));
 

@@ -113,5 +113,6 @@ void rotm(std::int64_t n, T* x, std::int64_t incx, T* y, std::int64_t incy,
   template void rotm(Offset, T*, Offset, T*, Offset, const ModifiedRotation<T>&, ExecutorOptions);
 SYMPLAN_INSTANTIATE(double)
 SYMPLAN_INSTANTIATE(float)
+#undef SYMPLAN_INSTANTIATE
 
 }  // namespace symplan

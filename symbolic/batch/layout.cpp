@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "symbolic/entries.hpp"
 
@@ -115,24 +114,14 @@ double group_cost(const Analysis& analysis, int vector_bytes) {
   const auto entries = static_cast<double>(analysis.pattern.entries());
   const double bytes = vector_bytes * (static_cast<double>(analysis.tree.entries()) + entries) +
                        analysis.tree.flops();
-  if (bytes > kMostBytes || analysis.tree.kept > 0) return HUGE_VAL;
+  if (bytes > kMostBytes) return HUGE_VAL;
   double cycles = 200 + 2 * entries;
   for (const PanelShape shape : find_panels(analysis.tree).shapes) cycles += shape.cost();
   return cycles * (1 + 0.15 * std::log2(std::max(1.0, bytes / kCachedBytes)));
 }
 
-std::shared_ptr<const BatchLayout> batch_layout(const std::shared_ptr<const Analysis>& analysis,
-                                                int lanes) {
-  // Whoever holds a layout holds its analysis too, so the address is not reused before it expires.
-  static std::map<std::pair<const Analysis*, int>, std::weak_ptr<const BatchLayout>> in_use;
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  std::erase_if(in_use, [](const auto& item) { return item.second.expired(); });
-  std::weak_ptr<const BatchLayout>& known = in_use[{analysis.get(), lanes}];
-  std::shared_ptr<const BatchLayout> layout = known.lock();
-  if (!layout)
-    known = layout = std::make_shared<BatchLayout>(LayoutBuilder(*analysis, lanes).build());
-  return layout;
+BatchLayout batch_layout(const Analysis& analysis, int lanes) {
+  return LayoutBuilder(analysis, lanes).build();
 }
 
 }  // namespace symplan::symbolic

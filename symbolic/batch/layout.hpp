@@ -1,8 +1,6 @@
 // Gives every number an address, for a group of factors with one matrix in each lane.
 #pragma once
 
-#include <memory>
-
 #include "symbolic/analysis.hpp"
 #include "symbolic/batch/panels.hpp"
 
@@ -49,8 +47,6 @@ struct BatchLayout {
 /// out.
 double group_cost(const Analysis& analysis, int vector_bytes);
 
-/// Batches of one plan share their layout.
-std::shared_ptr<const BatchLayout> batch_layout(const std::shared_ptr<const Analysis>& analysis,
-                                                int lanes);
+BatchLayout batch_layout(const Analysis& analysis, int lanes);
 
 }  // namespace symplan::symbolic

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "symbolic/forest.hpp"
+
 namespace symplan::symbolic {
 namespace {
 
 Array<Range> preorder_subtrees(std::span<const Index> parents) {
   const Index size = count_of(parents);
-  Array<Index> counts(size, 1);
-  for (Index column = 0; column < size; ++column)
-    if (parents[column] != kNone) counts[parents[column]] += counts[column];
+  const Array<Index> counts = subtree_sums(parents, Array<Index>(size, 1));
 
   // A subtree's end moves up as its children take their places.
   Array<Range> subtrees(size);
@@ -25,13 +25,11 @@ Array<Range> preorder_subtrees(std::span<const Index> parents) {
 }  // namespace
 
 ExactPattern::ExactPattern(const Analysis& analysis)
-    : columns_(analysis.tree.size()), subtrees_(preorder_subtrees(analysis.tree.parents)) {
+    : columns_(inverse_of(analysis.tree.permutation)),
+      subtrees_(preorder_subtrees(analysis.tree.parents)) {
   const Index size = analysis.tree.size();
   Array<Index> column_at(size);
-  for (Index column = 0; column < size; ++column) {
-    columns_[analysis.tree.permutation[column]] = column;
-    column_at[subtrees_[column].begin] = column;
-  }
+  for (Index column = 0; column < size; ++column) column_at[subtrees_[column].begin] = column;
   const Graph graph = graph_of(analysis.pattern, analysis.triangle);
   entries_ = collect_lists<Index>(size, [&](auto emit) {
     for (Index place = 0; place < size; ++place)

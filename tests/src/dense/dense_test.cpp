@@ -343,7 +343,7 @@ TEST_CASE("a batch's error names the first matrix to fail, on any threads") {
           [&] {
             cholesky.solve_batch({factors.data(), 1, count}, columns, columns);
           },
-          {"matrix 1701 ", "no factor"});
+          {"matrix 1701:", "no factor"});
   });
 }
 

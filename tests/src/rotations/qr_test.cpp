@@ -281,6 +281,14 @@ TEST_CASE("wrong sizes and hopeless patterns are refused") {
   check_error([&] { qr.solve(b.values, x.values); }, {"size", "rows in b"});
   check_error([&] { qr.solve(a.view().column(0), b.values); }, {"size", "rows in x"});
   check_error([&] { qr.copy_r(a.view()); }, {"size", "rows in R"});
+  const auto check_forgotten = [&](const auto& refused) {
+    REQUIRE(factorize(qr, a));
+    CHECK_THROWS_AS(static_cast<void>(qr.factorize(refused)), Error);
+    check_error([&] { qr.solve(a.view().column(0), x.values); }, {"no factor"});
+  };
+  check_forgotten(b.view());
+  check_forgotten(b.values);
+  check_forgotten(SparseMatrix<double>());
   check_error([&] { return Qr<double>(qr.plan(), {.rank_threshold = -1}); }, {"rank_threshold"});
 
   Qr<double> empty(analyze_qr(QrShape::full(0, 0)));
