@@ -30,14 +30,21 @@ class Sharing {
     if (workers_ == 1) return work(Extent{0, items_}, 0);
     std::atomic<Offset> next = 0;
     symbolic::run_on_workers(workers_, [&](int worker) {
-      for (Offset first = next.fetch_add(run_); first < items_; first = next.fetch_add(run_))
-        work(Extent{first, std::min(first + run_, items_)}, worker);
+      for (Extent claim = claim_from(next); !claim.empty(); claim = claim_from(next))
+        work(claim, worker);
     });
   }
 
  private:
   static constexpr double kCyclesPerRun = 20e3;
   static constexpr double kCyclesPerWorker = 75e3;
+
+  // Long stretches at first, for the sake of fetching ahead, and short ones to finish together.
+  Extent claim_from(std::atomic<Offset>& next) const {
+    const Offset runs = std::max<Offset>(1, (items_ - next) / run_ / (4 * workers_));
+    const Offset first = next.fetch_add(runs * run_);
+    return {first, std::min(first + runs * run_, items_)};
+  }
 
   Offset items_, run_;
   int workers_;

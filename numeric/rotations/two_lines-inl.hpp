@@ -18,14 +18,19 @@ namespace symplan::numeric::HWY_NAMESPACE {
 template <int Lanes, int Vectors = 1, class T>
 HWY_INLINE void transform_at(PlaneMatrix<T> h, T* x, T* y) {
   const hn::CappedTag<T, Lanes> tag;
-  SYMPLAN_UNROLL for (int at = 0; at < Vectors * Lanes; at += Lanes) {
-    const auto xs = hn::LoadU(tag, x + at), ys = hn::LoadU(tag, y + at);
-    const auto row = [&](T left, T right) SYMPLAN_LAMBDA {
-      return hn::MulAdd(hn::Set(tag, left), xs, hn::Mul(hn::Set(tag, right), ys));
-    };
-    hn::StoreU(row(h.h11, h.h12), tag, x + at);
-    hn::StoreU(row(h.h21, h.h22), tag, y + at);
+  hn::Vec<decltype(tag)> xs[Vectors], ys[Vectors];
+  SYMPLAN_UNROLL for (int k = 0; k < Vectors; ++k) {
+    xs[k] = hn::LoadU(tag, x + k * Lanes);
+    ys[k] = hn::LoadU(tag, y + k * Lanes);
   }
+  const auto write = [&](T left, T right, T* to) SYMPLAN_LAMBDA {
+    SYMPLAN_UNROLL for (int k = 0; k < Vectors; ++k) {
+      hn::StoreU(hn::MulAdd(hn::Set(tag, left), xs[k], hn::Mul(hn::Set(tag, right), ys[k])), tag,
+                 to + k * Lanes);
+    }
+  };
+  write(h.h11, h.h12, x);
+  write(h.h21, h.h22, y);
 }
 
 /// Fewer than 2 Lanes pairs, by ever narrower vectors.
