@@ -16,6 +16,29 @@ using symbolic::Range;
 constexpr int kMostSweeps = 12;
 constexpr double kEvenEnough = 4;
 
+constexpr Offset kRun = 16;
+
+// The sum of the products, and of their sizes. It is Kahan's sum of short runs, for the rounding
+// errors of like terms would else add up in a long row.
+template <class T>
+[[gnu::noinline]] std::pair<double, double> sum_of_runs(const T* values, const Index* columns,
+                                                        const T* x, Offset runs) {
+  double sum = 0, lost = 0, sizes = 0;
+  for (; runs > 0; --runs, values += kRun, columns += kRun) {
+    double run = 0, run_sizes = 0;
+    for (Offset k = 0; k < kRun; ++k) {
+      const double term = double{values[k]} * x[columns[k]];
+      run += term;
+      run_sizes += std::abs(term);
+    }
+    lost += run;
+    const double before = std::exchange(sum, sum + lost);
+    lost -= sum - before;
+    sizes += run_sizes;
+  }
+  return {sum, sizes};
+}
+
 // The maximum norms of r, x and b.
 struct Sizes {
   double r = 0, x = 0, b = 0;
@@ -130,7 +153,14 @@ template <class T>
 inline std::pair<T, double> KeptMatrix<T>::minus_row_times(T entry, Index row, const T* x) const {
   const Index* const columns = rows_.columns().data();
   double rest = entry, terms = std::abs(entry);
-  for (auto [at, end] = rows_.places(row); at < end; ++at) {
+  auto [at, end] = rows_.places(row);
+  if (const Offset runs = (end - at) / kRun; runs > 0) [[unlikely]] {
+    const auto [sum, sizes] = sum_of_runs(&values_[at], columns + at, x, runs);
+    rest -= sum;
+    terms += sizes;
+    at += runs * kRun;
+  }
+  for (; at < end; ++at) {
     const double term = double{values_[at]} * x[columns[at]];
     rest -= term;
     terms += std::abs(term);

@@ -206,6 +206,19 @@ TEST_CASE("a thin matrix is factored in order, until a pivot is too small for th
   }
 }
 
+TEST_CASE("a constraint on the sum of many like unknowns solves") {
+  constexpr int kSize = 60'000;
+  LowerTriangle lower(kSize + 1, false);
+  for (int k = 0; k < kSize; ++k) {
+    lower.add(k, k, 0.1 * 3);
+    lower.add(kSize, k, 0.1);
+  }
+  std::vector<double> b(kSize, 0.4);
+  b.push_back(0.1 * kSize);
+  const std::vector<double> x = solve(both_triangles(lower.matrix()), b);
+  CHECK(std::ranges::all_of(x, [](double x_i) { return std::abs(x_i - 1) < 1e-14; }));
+}
+
 TEST_CASE("the leaves of a star share their fronts") {
   constexpr int kSize = 5000;
   LowerTriangle lower(kSize, false);
