@@ -45,7 +45,7 @@ target_link_options(bench_mkl INTERFACE LINKER:--no-as-needed LINKER:--export-dy
 
 add_custom_target(benchmarks)
 set(suites cholesky batch codegen cuda dense growth indefinite interfaces inverse iterative kkt
-  mixed ordering petsc python read rotations stencil triangular updates)
+  mixed ordering petsc python rate read rotations stencil triangular updates)
 foreach(suite ${suites} memory plan)
   add_custom_target(${suite}_suite)
   add_dependencies(benchmarks ${suite}_suite)

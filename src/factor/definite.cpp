@@ -67,12 +67,7 @@ void Definite<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> wor
     outcome = factor_.solve(b, x, scratch, reached);
   });
   require_solved(outcome, b);
-  if (singularity_.doubts_growth(outcome.growth)) require_regular();
-}
-
-template <class T>
-void Definite<T>::require_regular() const {
-  if (const Status status = test_singularity(); !status) throw Error(status.message());
+  if (singularity_.doubts_growth(outcome.growth)) this->require_regular();
 }
 
 template <class T>

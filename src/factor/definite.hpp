@@ -23,7 +23,7 @@ class Definite final : public Method<T> {
   void solve(MatrixView<const T> b, MatrixView<T> x, std::span<T> workspace,
              const char* reached) const override;
   const numeric::Factor<T>& numbers() const override { return factor_; }
-  void require_regular() const override;
+  Status test_singularity() const override;
 
   Status change(numeric::Change change, const SparseMatrix<T>& w);
   Status change(numeric::Change change, Indices rows, std::span<const T> values);
@@ -31,7 +31,6 @@ class Definite final : public Method<T> {
   bool is_lost() const { return history_.is_lost; }
 
  private:
-  Status test_singularity() const;
   Status fault_of_pivot(Index failed) const;
   template <class ForEachEntry>
   Status change_by(numeric::Change change, ForEachEntry for_each_entry);

@@ -1,6 +1,8 @@
 // The life of a factor: making it, copying it, and solving with it.
 #include <cmath>
 
+#include <symplan/status_error.hpp>
+
 #include "src/checks.hpp"
 #include "src/factor/refinement.hpp"
 #include "src/factor/state.hpp"
@@ -149,7 +151,7 @@ Refinement Factorization<T>::solve_refined(std::span<const T> values, MatrixView
     scratch->matrix.emplace(analysis.pattern, analysis.triangle, state_->threads);
   const Status status =
       with_symmetric(analysis, values, [&] { return scratch->matrix->set_values(values, 0); });
-  if (!status) throw Error(status.message());
+  if (!status) throw StatusError(status);
 
   scratch->columns.ensure(factor::refinement_scratch_size(b.rows(), b.columns()));
   const auto correct = [&](MatrixView<T> r) { state_->method->solve(r, r, {}, nullptr); };

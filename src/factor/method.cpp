@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include <symplan/status_error.hpp>
+
 #include "src/checks.hpp"
 #include "src/factor/norm_estimate.hpp"
 
@@ -16,7 +18,13 @@ Inertia inertia_of(const numeric::Factor<T>& factor) {
   return {factor.size() - negative, negative};
 }
 
-// One logarithm in all, of a product whose exponent is kept apart.
+template <class T>
+void Method<T>::require_regular() const {
+  if (const Status status = test_singularity(); !status) throw StatusError(status);
+}
+
+// One logarithm in all, of a product whose exponent is kept apart. It is subtracted from 0, as -0
+// would look odd.
 template <class T>
 double Method<T>::log_determinant() const {
   constexpr double kRoom = 0x1p500;

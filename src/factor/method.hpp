@@ -43,8 +43,9 @@ class Method {
 
   /// The factor of the matrix itself, to working precision.
   virtual const numeric::Factor<T>& numbers() const = 0;
-  /// Throws if the matrix is singular, where factorize() may have left that to a solve.
-  virtual void require_regular() const {}
+  /// The test for a singular matrix, where factorize() may have left it to a solve.
+  virtual Status test_singularity() const { return {}; }
+  void require_regular() const;
   virtual Index changed_pivots() const { return 0; }
   virtual Inertia inertia() const { return inertia_of(numbers()); }
   virtual double log_determinant() const;

@@ -73,7 +73,7 @@ class Mixed final : public Method<double> {
   }
 
   const numeric::Factor<double>& numbers() const override { return in_double().numbers(); }
-  void require_regular() const override { in_double().require_regular(); }
+  Status test_singularity() const override { return in_double().test_singularity(); }
   Index changed_pivots() const override {
     return uses_float_ ? in_float_->changed_pivots() : in_double_->changed_pivots();
   }
