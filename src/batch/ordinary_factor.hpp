@@ -8,6 +8,8 @@
 
 #include "numeric/factor.hpp"
 #include "numeric/singularity.hpp"
+#include "src/factor/state.hpp"
+#include "src/pivoting/indefinite.hpp"
 
 namespace symplan::batch {
 
@@ -33,8 +35,13 @@ class OrdinaryFactor {
   }
 
   std::int32_t changed_pivots() const {
-    const auto* const ldlt = std::get_if<Ldlt<T>>(&factor_);
+    const auto* const ldlt = std::get_if<Opened<Ldlt<T>>>(&factor_);
     return ldlt ? ldlt->changed_pivots() : 0;
+  }
+
+  /// Of a factor that pivots by value: grows whenever a matrix needs a new plan or new scales.
+  std::int64_t searches() const {
+    return static_cast<const pivoting::Indefinite<T>&>(method()).searches();
   }
 
   /// What solve() and test_as_first() need.
@@ -53,13 +60,22 @@ class OrdinaryFactor {
   }
 
  private:
-  using Either = std::variant<Cholesky<T>, Ldlt<T>>;
+  template <class Public>
+  struct Opened : Public {
+    using Public::Public;
+    const factor::Method<T>& method() const { return *this->state().method; }
+  };
+  using Either = std::variant<Opened<Cholesky<T>>, Opened<Ldlt<T>>>;
+
+  const factor::Method<T>& method() const {
+    return *std::visit([](const auto& own) { return &own.method(); }, factor_);
+  }
 
   static Either make(const CholeskyPlan& plan, const CholeskyOptions& options) {
-    return Cholesky<T>(plan, options);
+    return Opened<Cholesky<T>>(plan, options);
   }
   static Either make(const CholeskyPlan& plan, const LdltOptions& options) {
-    return Ldlt<T>(plan, options);
+    return Opened<Ldlt<T>>(plan, options);
   }
 
   Either factor_;

@@ -19,6 +19,8 @@ constexpr double kCyclesPerCall = 200;
 constexpr double kBytesPerFactor = 2048, kBytesPerKeptEntry = 48;
 // The most memory for factors that serve only to remember their pivots for the next call.
 constexpr double kMostIdleBytes = 1 << 30;
+// A factor is cold once for each team, and each team is the work of one thread.
+constexpr Offset kLargestTeam = 64, kFewestTeams = 16;
 
 // Whether so few systems finish sooner one after the other, each on all threads.
 bool prefers_threads_within(const symbolic::Schedule& schedule, Offset count, int threads) {
@@ -64,8 +66,12 @@ Systems<T>::Systems(const CholeskyPlan& plan, Offset count, Options options)
       symbolic::round_up(static_cast<Offset>(first.scratch_size()), symbolic::kMostLanes);
   alone_.resize(count);
   statuses_.resize(count);
-  // The pivots that one matrix needed must not shape another's result.
   borrows_ = count > 1 && !pivots_by_value(options_);
+  if (pivots_by_value(options_)) {
+    team_size_ = symbolic::round_up(std::clamp<Offset>(count / kFewestTeams, 1, kLargestTeam),
+                                    in_lanes ? lanes : 1);
+    team_factors_.resize(divide_up(count, static_cast<int>(team_size_)));
+  }
   if (count > 0 && !in_lanes) alone_.front().factor = std::move(first);
   if (!in_lanes) return;
   lanes_.emplace(plan, count, options_);
@@ -79,7 +85,9 @@ template <class T>
 Sharing Systems<T>::sharing(double cycles_each) const {
   const int lanes = lanes_ ? lanes_->lanes() : 1;
   const Offset groups = lanes_ ? std::clamp<Offset>(count() / lanes / 64, 1, 8) : 1;
-  return {count(), cycles_each, static_cast<int>(groups * lanes), threads_};
+  return {count(), cycles_each,
+          symbolic::round_up(static_cast<int>(groups * lanes), static_cast<int>(team_size_)),
+          threads_};
 }
 
 template <class T>
@@ -128,19 +136,22 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
   std::atomic<Offset> finished = 0;
   for_each_group(shares, [&](Extent group, int worker, std::span<T> scratch) {
     const Solved solved =
-        !lanes_ ? Solved{}
-        : keeps ? Solved{lanes_->factorize(group, matrices, scratch.data()), {}}
+        !suits_lanes(group) ? Solved{}
+        : keeps             ? Solved{lanes_->factorize(group, matrices, scratch.data()), {}}
                 : lanes_->factorize_and_solve(group, matrices, *vectors, scratch.data());
     for (int lane = 0; lane < group.size(); ++lane) {
       const Offset system = group.begin + lane;
       statuses_[system] = {};
       alone_[system].is_used = !solved.factored[lane];
+      if (solved.factored[lane]) alone_[system].is_indefinite = false;
       const OrdinaryFactor<T>* const alone =
           solved.factored[lane] ? nullptr
                                 : &factorize_alone(system, matrices, worker, keeps, scratch);
       if (!keeps && !solved.written[lane])
         finish_solve(system, solved, lane, alone, *vectors, scratch, fault);
-      if (discards) alone_[system].factor.reset();
+      if (!discards) continue;
+      alone_[system].factor.reset();
+      if ((system + 1) % team_size_ == 0) team_factors_[system / team_size_].reset();
     }
     if (!progress_) return;
     const Offset done = finished += group.size();
@@ -154,25 +165,52 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
   return std::ranges::count_if(statuses_, [](Status status) { return !status; });
 }
 
+// A matrix that was indefinite last time most likely still is.
+template <class T>
+bool Systems<T>::suits_lanes(Extent group) const {
+  return lanes_ && !std::ranges::all_of(symbolic::slice(alone_, group), &Alone::is_indefinite);
+}
+
 // Most systems that the lanes refuse will fail, and the worker's factor is enough to show it.
 template <class T>
 OrdinaryFactor<T>& Systems<T>::factorize_alone(Offset system, const Matrices<T>& matrices,
                                                int worker, bool keeps, std::span<T> scratch) {
   Alone& alone = alone_[system];
   Status& status = statuses_[system];
-  const auto attempt = [&](OrdinaryFactor<T>& factor) -> OrdinaryFactor<T>& {
-    status = factor->factorize(matrices.values.column(system), matrices.shift);
-    if (status) alone.changed_pivots = factor.changed_pivots();
-    return factor;
-  };
+  if (team_size_ > 1 && !keeps && !alone.stands_apart) return factorize_in_team(system, matrices);
   if (borrows_ && (lanes_ ? !alone.factor : !keeps)) {
-    OrdinaryFactor<T>& borrowed = attempt(equipment_.factors[worker]);
+    OrdinaryFactor<T>& borrowed = factorize_on(equipment_.factors[worker], system, matrices);
     if (status && !alone.has_succeeded) status = borrowed.test_as_first(options_, scratch);
     if (status) alone.has_succeeded = true;
     if (!status || !lanes_) return borrowed;
   }
   if (!alone.factor) alone.factor.emplace(plan_, options_);
-  return attempt(*alone.factor);
+  return factorize_on(*alone.factor, system, matrices);
+}
+
+// Unlike systems would search in turn on every call, so one that has to search leaves the team.
+template <class T>
+OrdinaryFactor<T>& Systems<T>::factorize_in_team(Offset system, const Matrices<T>& matrices) {
+  std::optional<OrdinaryFactor<T>>& shared = team_factors_[system / team_size_];
+  if (!shared) return factorize_on(shared.emplace(plan_, options_), system, matrices);
+  const std::int64_t searches = shared->searches();
+  factorize_on(*shared, system, matrices);
+  if (shared->searches() != searches) {
+    alone_[system].factor = shared;
+    alone_[system].stands_apart = true;
+  }
+  return *shared;
+}
+
+template <class T>
+OrdinaryFactor<T>& Systems<T>::factorize_on(OrdinaryFactor<T>& factor, Offset system,
+                                            const Matrices<T>& matrices) {
+  const Status status = factor->factorize(matrices.values.column(system), matrices.shift);
+  statuses_[system] = status;
+  Alone& alone = alone_[system];
+  alone.is_indefinite = status && pivots_by_value(options_) && factor->inertia().negative > 0;
+  if (status) alone.changed_pivots = factor.changed_pivots();
+  return factor;
 }
 
 template <class T>

@@ -40,6 +40,8 @@ class Systems {
   struct Alone {
     bool is_used = false;
     bool has_succeeded = false;  // on a worker's factor
+    bool is_indefinite = false;  // and pivoted by value, so that the lanes would refuse it
+    bool stands_apart = false;   // from its team, whose pivots did not suit it
     Index changed_pivots = 0;
     std::optional<OrdinaryFactor<T>> factor;
   };
@@ -60,8 +62,12 @@ class Systems {
   void equip(int workers);
   double bytes_alone() const;
 
+  bool suits_lanes(Extent group) const;
   OrdinaryFactor<T>& factorize_alone(Offset system, const Matrices<T>& matrices, int worker,
                                      bool keeps, std::span<T> scratch);
+  OrdinaryFactor<T>& factorize_in_team(Offset system, const Matrices<T>& matrices);
+  OrdinaryFactor<T>& factorize_on(OrdinaryFactor<T>& factor, Offset system,
+                                  const Matrices<T>& matrices);
   void finish_solve(Offset system, const Solved& solved, int lane, const OrdinaryFactor<T>* alone,
                     const Vectors<T>& vectors, std::span<T> scratch, FirstFault& fault) const;
   void require(Outcome least) const;
@@ -77,6 +83,11 @@ class Systems {
 
   std::optional<LaneFactors<T>> lanes_;
   std::vector<Alone> alone_;
+  /// With pivots by value, what one matrix needed shapes the next one's result, so a worker's
+  /// factor would make bits depend on threads. Instead, fixed teams of neighbours share one, in
+  /// order.
+  Offset team_size_ = 1;
+  std::vector<std::optional<OrdinaryFactor<T>>> team_factors_;
   std::vector<Status> statuses_;
   Outcome outcome_ = Outcome::none;
   Equipment equipment_;

@@ -274,6 +274,35 @@ TEST_CASE("by default, LdltBatch solves any regular matrix and refuses a singula
   with_threads(3, [&] { CHECK(check_ldlt(problem, {}, 2, 1e-10).is_vectorized()); });
 }
 
+TEST_CASE("unlike indefinite systems get the same bits on any threads, and settle down") {
+  constexpr int kCount = 300;
+  Problem<double> problem(grid_matrix({6, 6}), kCount);
+  const Problem<double> definite = problem;
+  for (int k = 0; k < kCount; ++k)
+    for (int j = k % 2; j < 36; j += 2 + k % 5) problem.at(k, j, j) *= k % 3 == 0 ? 0 : -1;
+  problem.at(17, 1, 0) = std::nan("");
+  check_ldlt(problem, {}, 1, 1e-9);
+
+  LdltBatch<double> serial(problem.plan, kCount, {.threads = 1});
+  LdltBatch<double> parallel(problem.plan, kCount);
+  std::size_t made = 0;
+  for (int call = 0; call < 6; ++call) {
+    const std::size_t before = allocations();
+    problem.solve(serial, true);
+    made = allocations() - before;
+    const std::vector<double> x = problem.x.all();
+    with_threads(4, [&] { problem.solve(parallel, true); });
+    CHECK(same_bits(problem.x.all(), x));
+  }
+  CHECK(made == 0);
+
+  // Definite matrices are back in the lanes by their second call.
+  Problem<double> later = definite, fresh = definite;
+  LdltBatch<double> unused(problem.plan, kCount);
+  CHECK(later.solve(serial, true) + later.solve(serial, true) + fresh.solve(unused, true) == 0);
+  CHECK(same_bits(later.x.all(), fresh.x.all()));
+}
+
 TEST_CASE("bits depend neither on threads nor on places") {
   constexpr int kCount = 203;
   Problem<double> problem(grid_matrix({9, 9}), kCount);

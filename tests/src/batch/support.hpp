@@ -91,10 +91,12 @@ template <class Single, class T, class Options>
 std::int64_t check_against(FactorBatch<T>& batch, Problem<T>& problem, const Options& options,
                            double tolerance, std::type_identity_t<T> shift = 0) {
   const std::int64_t failures = problem.solve(batch, true, shift);
-  const std::vector<T> at_once = problem.x.all();
+  Columns<T> at_once = problem.x;
   const std::vector<Status> first = problem.statuses;
   CHECK(problem.solve(batch, false, shift) == failures);
-  CHECK(same_bits(problem.x.all(), at_once));
+  bool shares_pivots = false;
+  if constexpr (requires { options.pivoting; }) shares_pivots = options.pivoting == Pivoting::safe;
+  CHECK((shares_pivots || same_bits(problem.x.all(), at_once.all())));
   CHECK(problem.x.has_its_padding());
 
   std::int64_t expected_failures = 0;
@@ -106,11 +108,13 @@ std::int64_t check_against(FactorBatch<T>& batch, Problem<T>& problem, const Opt
     CHECK(problem.statuses[k].message() == status.message());
     if (!status) {
       ++expected_failures;
-      CHECK(problem.x.is_nan(k));
+      CHECK((problem.x.is_nan(k) && at_once.is_nan(k)));
       check_error([&] { return batch.log_determinant(k); }, {status.message().c_str()});
       continue;
     }
-    CHECK(relative_distance<T>(problem.x[k], solved(single, problem.b.copy_of(k))) <= tolerance);
+    const std::vector<T> x = solved(single, problem.b.copy_of(k));
+    CHECK(relative_distance<T>(problem.x[k], x) <= tolerance);
+    CHECK(relative_distance<T>(at_once[k], x) <= tolerance);
     CHECK(batch.log_determinant(k) == doctest::Approx(single.log_determinant()).epsilon(tolerance));
     CHECK(batch.inertia(k) == single.inertia());
   }
