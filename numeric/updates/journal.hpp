@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <utility>
 
 #include "numeric/buffer.hpp"
 #include "symbolic/column_blocks.hpp"
@@ -15,7 +17,7 @@ class Journal {
   Journal(const symbolic::ColumnBlocks& blocks, const symbolic::Layout& layout)
       : blocks_(blocks),
         lanes_(layout.lanes),
-        is_touched_(blocks.all().size()),
+        saved_in_(blocks.all().size()),
         touched_(blocks.all().size()),
         numbers_(layout.cells + blocks.all().size() * kLine, Contents::any) {}
 
@@ -24,7 +26,7 @@ class Journal {
   /// Saves a block's pivots, and returns where its entries of L must be saved. Returns null if
   /// the block has been saved before.
   T* enter(symbolic::Index index, const T* cells) {
-    if (std::exchange(is_touched_.data()[index], true)) return nullptr;
+    if (std::exchange(saved_in_.data()[index], change_) == change_) return nullptr;
     const symbolic::ColumnBlock& block = blocks_[index];
     touched_[count_++] = index;
     T* const entries = next_record(block, used_);
@@ -48,7 +50,7 @@ class Journal {
   }
 
   void clear() {
-    for (const symbolic::Index index : touched()) is_touched_.data()[index] = false;
+    ++change_;
     count_ = 0;
     used_ = 0;
   }
@@ -74,7 +76,8 @@ class Journal {
 
   const symbolic::ColumnBlocks& blocks_;
   symbolic::Offset lanes_;
-  Buffer<bool> is_touched_;
+  std::uint64_t change_ = 1;
+  Buffer<std::uint64_t> saved_in_;  // by block, the last change that saved it
   symbolic::Array<symbolic::Index> touched_;
   std::size_t count_ = 0;
   Buffer<T> numbers_;
