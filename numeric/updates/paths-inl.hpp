@@ -19,6 +19,16 @@ HWY_INLINE bool is_negligible(const ChangingFactor<T>& factor, T entry, T t) {
   return entry * entry < factor.negligible * std::abs(t);
 }
 
+// To drop one entry of w leaves out its products with the others. To drop all leaves out only
+// squares, which are far under a rounding error much sooner.
+template <class T>
+HWY_INLINE bool has_faded(const ChangingFactor<T>& factor, const T* rows, Index count, T t) {
+  constexpr T kAllowance = T{0x1p-16} / std::numeric_limits<T>::epsilon();
+  T room = kAllowance * factor.negligible * std::abs(t);
+  for (Index i = 0; i < count && room > 0; ++i) room -= rows[i] * rows[i];
+  return room > 0;
+}
+
 // In a well-conditioned matrix a vector fades along a long path, wholly or but for a few late rows.
 // Returns the block of its first row that is left, or kNone. Unless that block is the next, it also
 // moves the vector there.
@@ -27,6 +37,7 @@ HWY_NOINLINE Index leap(const ChangingFactor<T>& factor, const ColumnBlock& bloc
                         T* above) {
   const symbolic::ColumnBlocks& blocks = factor.blocks;
   const std::span<const Index> rows = blocks.rows_below(block);
+  if (has_faded(factor, w, block.below.size(), t)) return kNone;
   std::size_t i = 0;
   while (i < rows.size() && is_negligible(factor, w[i], t)) ++i;
   if (i == rows.size()) return kNone;
@@ -44,7 +55,7 @@ HWY_INLINE void hand_up(const ChangingFactor<T>& factor, Walker<T>& walker) {
   T* const w = std::exchange(walker.w, walker.spare);
   T* const above = std::exchange(walker.spare, w);
   const T* row = w + block.below.begin;
-  const bool is_fading = !block.below.empty() && is_negligible(factor, *row, walker.t);
+  const bool is_fading = !block.below.empty() && has_faded(factor, row, 1, walker.t);
   walker.block = HWY_UNLIKELY(is_fading) ? leap(factor, block, row, walker.t, above) : block.next;
   if (walker.block == block.next) {
 #pragma GCC unroll 4
@@ -62,8 +73,10 @@ HWY_NOINLINE void climb_tape(const ChangingFactor<T>& factor, Walker<T>& walker)
   T t = walker.t;
   Index index = walker.block;
   for (; index != kNone && blocks[index].on_tape; index = blocks[index].next) {
-    if (HWY_UNLIKELY(is_negligible(factor, *w, t))) break;
     const ColumnBlock& block = blocks[index];
+    if (HWY_UNLIKELY(has_faded(factor, w, 1, t)) &&
+        (is_negligible(factor, *w, t) || has_faded(factor, w, block.below.end, t)))
+      break;
     T* const column = cells + block.cells;
     const std::span<const Index> targets = blocks.rows_in_parent(block);
     T* const saved = IsJournaled ? factor.journal->enter(index, cells) : nullptr;
