@@ -68,9 +68,10 @@ void require_memory(std::string_view job, double bytes) {
                 allowance.in_words());
 }
 
+double memory_limit() { return std::ranges::min(allowances(), {}, &Allowance::limit).limit; }
+
 bool is_beyond_memory(double bytes) {
-  return bytes >= kLeastCheckedBytes &&
-         bytes > std::ranges::min(allowances(), {}, &Allowance::limit).limit;
+  return bytes >= kLeastCheckedBytes && bytes > memory_limit();
 }
 
 std::string describe_memory_limit() { return tightest_allowance().in_words(); }

@@ -12,7 +12,10 @@ inline constexpr double kLeastCheckedBytes = 16 << 20;
 /// Throws, with the figures, if `job` needs more bytes than this process may still take.
 void require_memory(std::string_view job, double bytes);
 
-/// Whether so many bytes would be refused even if the process held nothing else.
+/// The bytes that this process could take if it held nothing else.
+double memory_limit();
+
+/// Whether so many bytes are more than that.
 bool is_beyond_memory(double bytes);
 
 /// The tightest limit, in words such as "the 977 MiB that ulimit -v allows".

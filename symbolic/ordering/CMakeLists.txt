@@ -11,6 +11,7 @@ target_sources(symplan PRIVATE
   no_fill.cpp
   peeling.cpp
   reuse.cpp
+  room.cpp
   rounds.cpp
   separator.cpp
   separator_flow.cpp

@@ -4,11 +4,11 @@
 #include <limits>
 #include <mutex>
 
-#include "symbolic/memory_limit.hpp"
 #include "symbolic/ordering/candidates.hpp"
 #include "symbolic/ordering/methods.hpp"
 #include "symbolic/ordering/no_fill.hpp"
 #include "symbolic/ordering/reuse.hpp"
+#include "symbolic/ordering/room.hpp"
 #include "symbolic/supernodes.hpp"
 #include "symbolic/threads.hpp"
 
@@ -16,17 +16,21 @@ namespace symplan::symbolic {
 namespace {
 
 // No one way to complete a dissection is best for all graphs.
+constexpr int kAllLevels = 99;
 constexpr Completion kUsualCompletion{1, 3, Greed::root_fill};
-constexpr std::array kOtherCompletions{
-    Completion{1, 0, Greed::root_fill},  Completion{1, 5, Greed::root_fill},
-    Completion{3, 3, Greed::root_fill},  Completion{1, 99, Greed::root_fill},
-    Completion{3, 99, Greed::mean_fill}, Completion{1, 4, Greed::degree},
-    Completion{2, 6, Greed::degree},     Completion{5, 4, Greed::mean_fill}};
+constexpr std::array kOtherCompletions{Completion{1, 0, Greed::root_fill},
+                                       Completion{1, 5, Greed::root_fill},
+                                       Completion{3, 3, Greed::root_fill},
+                                       Completion{1, kAllLevels, Greed::root_fill},
+                                       Completion{3, kAllLevels, Greed::mean_fill},
+                                       Completion{1, 4, Greed::degree},
+                                       Completion{2, 6, Greed::degree},
+                                       Completion{5, 4, Greed::mean_fill}};
 constexpr std::array kOtherGreeds{Greed::mean_fill, Greed::fill, Greed::degree};
 
 // The share of the predicted time that each further effort is expected to save.
-constexpr double kGainOfQuickDissection = 0.35;
-constexpr double kGainOfMinFill = 0.2;
+constexpr double kGainOfQuickDissection = 0.3;
+constexpr double kGainOfMinFill = 0.1;
 constexpr double kGainOfDissection = 0.2;
 constexpr double kGainOfVariant = 0.08;
 constexpr double kGainOfRepeat = 0.03;
@@ -103,11 +107,11 @@ class Contest {
       case Ordering::min_degree: return entry(Ordering::min_degree, candidates_.min_degree());
       case Ordering::min_fill:
         start_with(min_fill(Greed::root_fill));
-        if (may_fit()) try_other_greeds();
+        if (may_come_to_fit(best_.tree)) try_other_greeds();
         break;
       case Ordering::dissection:
         start_with(quick_dissection());
-        if (may_fit()) try_dissections();
+        if (may_come_to_fit(best_.tree)) try_dissections();
         break;
       default: try_all(without_fill ? std::move(*without_fill) : candidates_.min_degree());
     }
@@ -118,15 +122,16 @@ class Contest {
   void try_all(EliminationTree by_min_degree) {
     start_with(entry(Ordering::min_degree, std::move(by_min_degree)));
     const double min_degree_cost = best_cost_;
+    double dissection_cost = 0;
     if (is_worth(price(cost::quick_dissection, candidates_.graph()), kGainOfQuickDissection))
-      enter(1, [&](int) { return quick_dissection(); });
-    if (!may_fit()) return;
+      dissection_cost = enter(1, [&](int) { return quick_dissection(); });
+    if (!may_come_to_fit(best_.tree)) return;
     double min_fill_cost = std::numeric_limits<double>::infinity();
     // It can gain only as far as it improves on minimum degree.
     if (is_worth(greedy_price(),
                  std::max(kGainOfRepeat, 1 - (1 - kGainOfMinFill) * min_degree_cost / best_cost_)))
       min_fill_cost = enter(1, [&](int) { return min_fill(Greed::root_fill); });
-    try_dissections();
+    if (!has_no_small_separators(dissection_cost)) try_dissections();
     if (min_fill_cost < kHopeless * best_cost_) try_other_greeds();
     if (options_.block_sizes.empty()) try_libraries();
   }
@@ -172,13 +177,10 @@ class Contest {
     return entry(Ordering::dissection, candidates_.quick_dissection());
   }
 
-  // The search is slowest where the fill is worst. A factorization needs room for the factor and
-  // for update matrices, and the little that a search can still gain would not make that room.
-  bool may_fit() const {
-    const EliminationTree& tree = best_.tree;
-    const Offset largest_update =
-        tree.size() == 0 ? 0 : triangle_size(std::ranges::max(tree.counts));
-    return !is_beyond_memory(sizeof(double) * static_cast<double>(tree.entries() + largest_update));
+  // As in a random graph. A thorough dissection is slowest there, and cannot win.
+  bool has_no_small_separators(double dissection_cost) const {
+    return dissection_cost > kHopeless * best_cost_ &&
+           std::ranges::max(best_.tree.counts) > graph_.size() / 4;
   }
 
   bool is_worth(double price, double gain) const {
@@ -238,6 +240,7 @@ class Contest {
 }  // namespace
 
 ChosenOrdering choose_ordering(const Graph& graph, const AnalysisOptions& options) {
+  require_room_for_factor(graph, options.threads);
   if (!is_ours(options.ordering)) return from_library(graph, options.ordering, options);
   std::optional<EliminationTree> without_fill;
   if (may_keep_own_order(options)) without_fill = order_without_fill(graph);

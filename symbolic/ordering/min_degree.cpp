@@ -7,9 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <string>
 
-#include "symbolic/memory_limit.hpp"
 #include "symbolic/ordering/rounds.hpp"
 #include "symbolic/ordering/weighted_graph.hpp"
 
@@ -21,8 +19,6 @@ constexpr Index kLongestAlwaysPruned = 256;
 constexpr Index kEdgesPerVisit = 16;
 // Shorter elements cover too few others to repay a search.
 constexpr Index kShortestCover = 10;
-// No other ordering's whole factor is this many times smaller than one clique of this one.
-constexpr double kBeyondRescue = 4;
 
 class Eliminator {
  public:
@@ -204,22 +200,14 @@ class Eliminator {
   // factor.
   void drop_absorbed_members() {
     Offset kept = 0;
-    Index heaviest = 0;
     for (Element& element : elements_) {
       if (element.parent != kNone) continue;
       std::memmove(members_.data() + kept, members_.data() + element.start,
                    element.length * sizeof(Index));
       element.start = std::exchange(kept, kept + element.length);
-      heaviest = std::max(heaviest, element.weight);
     }
     dropped_ += std::exchange(used_, kept) - kept;
     room_ = std::max(room_, 2 * kept + std::ssize(elements_));
-
-    const Offset entries = triangle_size(heaviest);
-    if (const double bytes = sizeof(float) * static_cast<double>(entries);
-        is_beyond_memory(bytes / kBeyondRescue))
-      require_memory("even in float, a factor of at least " + std::to_string(entries) + " entries",
-                     bytes);
   }
 
   // Two elements follow from the sums. More are found from the neighbours that went into them.

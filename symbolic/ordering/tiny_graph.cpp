@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 #include <limits>
+
+#include "symbolic/ordering/rounds.hpp"
 
 namespace symplan::symbolic {
 namespace {
@@ -21,35 +24,39 @@ void for_each_member(SmallSet set, Visit visit) {
 struct TinyVertex {
   SmallSet around;   // itself and its neighbours, eliminated ones too
   SmallSet columns;  // that have it as a row
-  Offset key;        // its stage, the weight of its neighbours and its number, as digits
+  Index degree;      // the weight of its neighbours
+  Index key;         // its stage, its rank and its number, as digits
 };
-
-constexpr Offset kDegreeDigit = kSetSize, kStageDigit = kDegreeDigit << 32;
 
 }  // namespace
 
 EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weights,
                                 std::span<const Index> stages) {
   const Index size = graph.size();
+  const auto key_of = [&](Index v, Index degree, Index clique) {
+    const auto rank = static_cast<Index>(rank_by_fill(weights[v], clique, degree - clique));
+    return ((stages.empty() ? 0 : stages[v]) << CHAR_BIT | rank) * kSetSize + v;
+  };
   std::array<TinyVertex, kSetSize> vertices;
   SmallSet left = 0, orphans = 0;
   for (Index v = 0; v < size; ++v) {
-    TinyVertex vertex{only(v), 0, v + (stages.empty() ? 0 : kStageDigit * stages[v])};
+    TinyVertex vertex{only(v), 0, 0, 0};
     for (const Index neighbour : graph[v]) {
       vertex.around |= only(neighbour);
-      vertex.key += kDegreeDigit * weights[neighbour];
+      vertex.degree += weights[neighbour];
     }
+    vertex.key = key_of(v, vertex.degree, 0);
     vertices[v] = vertex;
     left |= only(v);
   }
 
   EliminationTree tree{Array<Index>(size), Array<Index>(size, kNone), Array<Index>(size)};
   for (Index column = 0; column < size; ++column) {
-    Offset least = std::numeric_limits<Offset>::max();
+    Index least = kMaxIndex;
     for_each_member(left, [&](Index v) { least = std::min(least, vertices[v].key); });
-    const Index pivot = tree.permutation[column] = static_cast<Index>(least & (kSetSize - 1));
-    const Index weight = weights[pivot];
-    tree.counts[column] = weight + static_cast<Index>(least % kStageDigit / kDegreeDigit);
+    const Index pivot = tree.permutation[column] = least & (kSetSize - 1);
+    const Index weight = weights[pivot], degree = vertices[pivot].degree;
+    tree.counts[column] = weight + degree;
     for_each_member(orphans & vertices[pivot].columns,
                     [&](Index child) { tree.parents[child] = column; });
     orphans = (orphans & ~vertices[pivot].columns) | only(column);
@@ -58,10 +65,10 @@ EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weigh
     const SmallSet clique = vertices[pivot].around & left;
     for_each_member(clique, [&](Index v) {
       TinyVertex& vertex = vertices[v];
-      Index gain = -weight;
-      for_each_member(clique & ~vertex.around, [&](Index other) { gain += weights[other]; });
-      vertex = {vertex.around | clique, vertex.columns | only(column),
-                vertex.key + kDegreeDigit * gain};
+      Index own = vertex.degree - weight;
+      for_each_member(clique & ~vertex.around, [&](Index other) { own += weights[other]; });
+      vertex = {vertex.around | clique, vertex.columns | only(column), own,
+                key_of(v, own, degree - weights[v])};
     });
   }
   return tree;

@@ -1,4 +1,4 @@
-// Exact minimum degree for graphs in which a set of vertices is one machine word.
+// Minimum degree, with exact degrees, for graphs in which a set of vertices is one machine word.
 #pragma once
 
 #include "symbolic/elimination_tree.hpp"
