@@ -35,7 +35,7 @@ double cgroup_memory_limit(const std::filesystem::path& membership,
     if (controllers.empty()) {
       const double swap = std::min(installed_swap, least_setting(mount, group, "memory.swap.max"));
       limit = std::min(limit, least_setting(mount, group, "memory.max") + swap);
-    } else if (controllers == "memory") {
+    } else if ((',' + controllers + ',').find(",memory,") != std::string::npos) {
       const std::filesystem::path root = mount / controllers;
       limit = std::min({limit, least_setting(root, group, "memory.limit_in_bytes") + installed_swap,
                         least_setting(root, group, "memory.memsw.limit_in_bytes")});

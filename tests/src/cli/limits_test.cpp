@@ -148,6 +148,9 @@ TEST_CASE("the limit of a control group is the least along its path") {
   mount.write("memory/memory.limit_in_bytes", "700\n");
   mount.write("memory/job/memory.memsw.limit_in_bytes", "800\n");
   CHECK(limit("5:cpu:/user\n4:memory:/job\n0::/\n", 500) == 800);
+  std::filesystem::create_directories(mount / "cpu,memory");
+  mount.write("cpu,memory/memory.limit_in_bytes", "600\n");
+  CHECK(limit("4:cpu,memory:/\n", 0) == 600);
   CHECK(limit("4:memory:/seen/only/by/the/host\n", 0) == 700);
 }
 
