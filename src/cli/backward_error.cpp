@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+
+#include "src/vector_sizes.hpp"
+#include "symbolic/memory.hpp"
 
 namespace symplan::cli {
 namespace {
@@ -12,17 +14,18 @@ using Wide = long double;
 
 template <class Vector>
 Wide largest_magnitude(const Vector& vector) {
-  Wide largest = 0;
-  for (const Wide value : vector) largest = std::max(largest, std::abs(value));
+  typename Vector::value_type largest = 0;
+  for (const auto value : vector) largest = std::max(largest, std::abs(value));
   return largest;
 }
 
 Wide infinity_norm(const SparseMatrix<double>& a) {
-  std::vector<Wide> row_sums(a.rows());
+  const double unit = unit_of(a.values()), scale = 1 / unit;
+  symbolic::Array<double> row_sums(a.rows());
   a.pattern().for_each_entry([&](std::int32_t row, std::int32_t /*column*/, std::int32_t entry) {
-    row_sums[row] += std::abs(a.values()[entry]);
+    row_sums[row] += std::abs(a.values()[entry]) * scale;
   });
-  return largest_magnitude(row_sums);
+  return unit * largest_magnitude(row_sums);
 }
 
 }  // namespace
@@ -31,7 +34,7 @@ double backward_error(const SparseMatrix<double>& a, MatrixView<const double> b,
                       MatrixView<const double> x) {
   const Wide a_norm = infinity_norm(a);
   Wide worst = 0;
-  std::vector<Wide> residual;
+  symbolic::Array<Wide> residual;
   for (std::int64_t k = 0; k < b.columns(); ++k) {
     residual.assign(b.column(k).begin(), b.column(k).end());
     a.pattern().for_each_entry([&](std::int32_t row, std::int32_t column, std::int32_t entry) {
