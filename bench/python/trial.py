@@ -4,7 +4,7 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import io, sparse
@@ -13,6 +13,8 @@ from scipy.io import _fast_matrix_market
 MAX_BACKWARD_ERROR = 1e-13
 # A run this long is not changed by a cold start, and is not repeated.
 LONG_SECONDS = 3
+
+Result = TypeVar("Result")
 
 
 def read_lower_triangle(snapshot: Path) -> sparse.csc_array:
@@ -59,7 +61,7 @@ class Trial:
         _fast_matrix_market.PARALLELISM = self.threads  # type: ignore[misc]
         self.race(contender, "solve a file", lambda: solve(io.mmread(path, spmatrix=False).tocsc()))
 
-    def fastest[Result](self, work: Callable[[], Result]) -> tuple[float, Result]:
+    def fastest(self, work: Callable[[], Result]) -> tuple[float, Result]:
         times: list[float] = []
         while not times or (
             times[0] < LONG_SECONDS and (len(times) < 3 or sum(times[1:]) < self.seconds)
