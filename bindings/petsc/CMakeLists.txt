@@ -16,10 +16,12 @@ find_package(MPI REQUIRED COMPONENTS C GLOBAL)
 # PETSc's -dll_append derives the name of the function that it calls from the name of this file.
 add_library(symplan_petsc SHARED
   complete.cpp
+  factoring.cpp
   fill.cpp
   incomplete.cpp
   package.cpp
   shifts.cpp
+  solving.cpp
   symmetry.cpp)
 add_library(symplan::petsc ALIAS symplan_petsc)
 target_include_directories(symplan_petsc PUBLIC include)

@@ -15,11 +15,13 @@ bool is_natural(const Request& request) {
   return std::ranges::is_sorted(request.row_order) && std::ranges::is_sorted(request.column_order);
 }
 
-// PETSc's rows have no repeats.
 bool has_whole_diagonal(const Pattern& pattern) {
-  std::int32_t found = 0;
-  pattern.for_each_entry([&](auto row, auto column, auto /*entry*/) { found += row == column; });
-  return found == pattern.rows();
+  const auto starts = pattern.starts(), columns = pattern.indices();
+  for (std::int32_t row = 0; row < pattern.rows(); ++row) {
+    const auto end = columns.begin() + starts[row + 1];
+    if (std::find(columns.begin() + starts[row], end, row) == end) return false;
+  }
+  return true;
 }
 
 /// Reorders and fills the matrix, unless it will do as it is, and reorders the vectors to match.
