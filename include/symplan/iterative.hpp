@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -21,6 +22,7 @@ concept SolvesFor = requires(Object& object, std::span<const T> b, std::span<T> 
 
 /// Refers to a linear map, which must outlive it: a MatrixProduct, anything with solve(in, out),
 /// or a callable (in, out). `in` and `out` are spans that do not overlap. `{}` is the identity.
+/// A temporary map is moved in, and kept.
 template <Scalar T>
 class LinearMap {
  public:
@@ -32,8 +34,18 @@ class LinearMap {
       : apply_([&solver](std::span<const T> in, std::span<T> out) { solver.solve(in, out); }) {}
 
   template <std::invocable<std::span<const T>, std::span<T>> Callable>
-  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a LinearMap is not callable.
-  LinearMap(Callable&& callable) : apply_(std::ref(callable)) {}
+  LinearMap(Callable& callable) : apply_(std::ref(callable)) {}
+
+  template <class Map>
+  requires(!std::is_reference_v<Map> &&
+           (std::same_as<std::remove_const_t<Map>, MatrixProduct<T>> || SolvesFor<Map, T> ||
+            std::invocable<Map&, std::span<const T>, std::span<T>>))
+      // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a LinearMap is none of these.
+      LinearMap(Map&& temporary) {
+    auto kept = std::make_shared<Map>(std::forward<Map>(temporary));
+    *this = LinearMap(*kept);
+    kept_ = std::move(kept);
+  }
 
   bool is_identity() const { return product_ == nullptr && !apply_; }
   /// Null unless the map is a MatrixProduct.
@@ -43,6 +55,7 @@ class LinearMap {
  private:
   const MatrixProduct<T>* product_ = nullptr;
   std::function<void(std::span<const T>, std::span<T>)> apply_;
+  std::shared_ptr<const void> kept_;
 };
 
 struct IterativeOptions {

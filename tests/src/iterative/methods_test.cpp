@@ -115,6 +115,24 @@ TEST_CASE("callables serve as maps, and each failure names its cause") {
   }
 }
 
+TEST_CASE("a map keeps a temporary, and refers to anything else") {
+  const auto times = [](double factor) {
+    return [factors = Vector{factor}](In in, Out out) { out[0] = factors.at(0) * in[0]; };
+  };
+  int calls = 0;
+  auto counter = [&, own = 0](In /*in*/, Out out) mutable { out[0] = calls = ++own; };
+  const LinearMap<double> twice = times(2), counted = counter;
+  const LinearMap<double> thrice = MatrixProduct(compress(1, {{0, 0, 3}}));
+  Vector x(1), y(1);
+  REQUIRE(conjugate_gradients(twice, {}, Vector{6}, x));
+  REQUIRE(conjugate_gradients(thrice, {}, Vector{6}, y));
+  CHECK(x == Vector{3});
+  CHECK(y == Vector{2});
+  counted.apply(x, y);
+  counter(x, y);
+  CHECK(calls == 2);
+}
+
 TEST_CASE("a solve ends at the limit, on the callback's word, or when rounding stalls it") {
   const SparseMatrix a = whole_grid("grid2d:70");
   const MatrixProduct product(a, {.threads = 1});
