@@ -32,6 +32,9 @@ class ReachValues {
     return columns_.data();
   }
 
+  /// After by_columns().
+  const symbolic::Dependents& dependents() const { return *dependents_; }
+
   /// Valid while the caller holds `reach`.
   const numeric::Substituter<T>& solver_for(const Reach& reach) {
     const T* const values = by_columns();
@@ -59,7 +62,8 @@ class ReachValues {
   [[gnu::noinline]] void unload_columns() {
     const std::scoped_lock lock(mutex_);
     if (has_columns_) return;
-    const std::span<const symbolic::Index> positions = analysis_.dependents().positions;
+    dependents_ = &analysis_.dependents();
+    const std::span<const symbolic::Index> positions = dependents_->positions;
     columns_.ensure(positions.size());
     whole_.unload(positions, columns_.data());
     has_columns_ = true;
@@ -84,6 +88,7 @@ class ReachValues {
   const numeric::Substituter<T>& whole_;
   int threads_;
   std::mutex mutex_;
+  const symbolic::Dependents* dependents_ = nullptr;
   numeric::Buffer<T> columns_;
   std::atomic<bool> has_columns_ = false;
   std::unordered_map<const symbolic::ReachAnalysis*, Gathered> gathered_;

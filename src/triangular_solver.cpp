@@ -6,6 +6,7 @@
 #include <numeric>
 #include <optional>
 
+#include "numeric/small_reach.hpp"
 #include "src/reach_values.hpp"
 #include "src/value_intake.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 
 using symbolic::Index;
 using symbolic::kNone;
+
+[[noreturn, gnu::noinline]] void throw_error(const char* message) { throw Error(message); }
 
 // A solve can take less time than a call, so the call is left for what looks wrong.
 template <class T>
@@ -78,6 +81,42 @@ struct TriangularSolver<T>::State {
     return finite;
   }
 
+  // Whatever is wrong with b or x, it only returns false.
+  [[gnu::always_inline]] bool solve_small_reach(const T* values, const Indices& b_rows,
+                                                std::span<const T> b_values,
+                                                SparseVector<T>& x) const {
+    numeric::SmallReach<T> reach(analysis.triangle.order);
+    if (b_rows.size() > reach.kRoom) return false;
+    for (std::size_t k = 0; k < b_rows.size(); ++k) {
+      if (b_rows[k] < 0 || b_rows[k] >= size()) return false;
+      reach.add(static_cast<Index>(b_rows[k]), b_values[k]);
+    }
+    if (!reach.solve(reach_values.dependents(), values)) return false;
+    x.rows.resize(reach.size());
+    x.values.resize(reach.size());
+    reach.write(x.rows.data(), x.values.data());
+    return true;
+  }
+
+  [[gnu::noinline]] void solve_any_reach(const T* values, const Indices& b_rows,
+                                         std::span<const T> b_values, SparseVector<T>& x) {
+    auto scratch = sparse_scratch.borrow();
+    copy_indices(b_rows, "b_rows", size(), "rows", scratch->b_rows);
+    scratch->dense.resize(size());
+    const symbolic::Dependents& dependents = reach_values.dependents();
+    const auto reach = scratch->finder.find(dependents, scratch->b_rows);
+    x.rows.assign(reach.begin(), reach.end());
+    x.values.resize(reach.size());
+
+    T* const dense = scratch->dense.data();
+    for (std::size_t k = 0; k < b_values.size(); ++k) dense[scratch->b_rows[k]] += b_values[k];
+    if (numeric::solve_by_columns(dependents, values, analysis.triangle.order.is_reversed, reach,
+                                  dense, x.values.data()))
+      return;
+    check_sparse_finite(b_values);
+    throw_overflow();
+  }
+
   Index size() const { return analysis.triangle.order.size; }
 
   struct Few {
@@ -86,8 +125,7 @@ struct TriangularSolver<T>::State {
   };
 
   struct SparseScratch {
-    const symbolic::Dependents* dependents = nullptr;  // null before the first call
-    std::vector<Index> b_rows;
+    symbolic::RawArray<Index> b_rows;
     symbolic::ReachFinder finder;
     symbolic::Array<T> dense;  // all zeros between calls
   };
@@ -130,7 +168,7 @@ TriangularSolver<T>::~TriangularSolver() = default;
 
 template <Scalar T>
 typename TriangularSolver<T>::State& TriangularSolver<T>::state() const {
-  if (!state_) throw Error("there are no values: the solver was moved away");
+  if (!state_) throw_error("there are no values: the solver was moved away");
   return *state_;
 }
 
@@ -168,14 +206,18 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
   self.require_values();
   const symbolic::ReachAnalysis& pruned = *reach.analysis();
   if (pruned.whole.get() != &self.analysis)
-    throw Error("the reach was analyzed for another plan's pattern");
+    throw_error("the reach was analyzed for another plan's pattern");
   if (x_values.size() != pruned.rows.size())
     check_size("values in x for the reach's pattern", std::ssize(x_values),
                std::ssize(pruned.rows));
   check_sparse_b<T>(b_values, pruned.b_places.size(), x_values);
 
   T* const x = x_values.data();
-  std::fill(x_values.begin(), x_values.end(), 0);
+  // A call of memset would take longer than the smallest solves.
+  if (x_values.size() > 2)
+    std::ranges::fill(x_values, 0);
+  else if (!x_values.empty())
+    x_values.front() = x_values.back() = 0;
   for (std::size_t k = 0; k < b_values.size(); ++k) x[pruned.b_places[k]] += b_values[k];
   if (has_few_entries(pruned.triangle)
           ? numeric::solve_by_rows(pruned.triangle, self.reach_values.by_columns(), x, x)
@@ -187,30 +229,14 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
 }
 
 template <Scalar T>
-void TriangularSolver<T>::solve_sparse(Indices b_rows, std::span<const T> b_values,
+void TriangularSolver<T>::solve_sparse(const Indices& b_rows, std::span<const T> b_values,
                                        SparseVector<T>& x) const {
   State& self = state();
   self.require_values();
-  auto scratch = self.sparse_scratch.borrow();
-  copy_indices(b_rows, "b_rows", self.size(), "rows", scratch->b_rows);
   check_sparse_b<T>(b_values, b_rows.size(), x.values);
-  if (scratch->dependents == nullptr) {
-    scratch->dense.resize(self.size());
-    scratch->dependents = &self.analysis.dependents();
-  }
   const T* const values = self.reach_values.by_columns();
-
-  const auto reach = scratch->finder.find(*scratch->dependents, scratch->b_rows);
-  x.rows.assign(reach.begin(), reach.end());
-  x.values.resize(reach.size());
-  for (std::size_t k = 0; k < b_values.size(); ++k)
-    scratch->dense[scratch->b_rows[k]] += b_values[k];
-  if (numeric::solve_by_columns(*scratch->dependents, values,
-                                self.analysis.triangle.order.is_reversed, reach,
-                                scratch->dense.data(), x.values.data()))
-    return;
-  check_sparse_finite(b_values);
-  throw_overflow();
+  if (!self.solve_small_reach(values, b_rows, b_values, x))
+    self.solve_any_reach(values, b_rows, b_values, x);
 }
 
 template <Scalar T>

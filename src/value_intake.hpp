@@ -57,8 +57,8 @@ class ValueIntake {
   void copy_outcome(const ValueIntake& other) { outcome_ = other.outcome_; }
 
  private:
-  [[noreturn, gnu::noinline]] void throw_no_values(const std::string& verb) const {
-    throw Error("there are no values: " + verb + " has not succeeded" +
+  [[noreturn, gnu::noinline]] void throw_no_values(const char* verb) const {
+    throw Error("there are no values: " + std::string(verb) + " has not succeeded" +
                 (outcome_ ? ": " + outcome_->message() : ""));
   }
 

@@ -51,7 +51,7 @@ class TriangularSolver {
   /// For a pattern of b that is used once. x's rows are the reach, ascending.
   SparseVector<T> solve_sparse(Indices b_rows, std::span<const T> b_values) const;
   /// The same, into an x whose memory is used again.
-  void solve_sparse(Indices b_rows, std::span<const T> b_values, SparseVector<T>& x) const;
+  void solve_sparse(const Indices& b_rows, std::span<const T> b_values, SparseVector<T>& x) const;
 
  private:
   struct State;

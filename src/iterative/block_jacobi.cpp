@@ -9,8 +9,7 @@ namespace iterative {
 namespace {
 
 Index checked_block_size(int block_size, Index size) {
-  if (block_size < 1)
-    throw Error("block_size is " + std::to_string(block_size) + ", but must be 1 or more");
+  check_at_least("block_size", block_size, 1);
   const Index width = std::min(block_size, std::max(size, 1));
   symbolic::require_memory("the preconditioner", 2 * sizeof(double) * size * width);
   return width;

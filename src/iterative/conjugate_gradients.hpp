@@ -9,7 +9,9 @@ template <class T>
 class ConjugateGradients {
  public:
   explicit ConjugateGradients(Cycle<T>& cycle)
-      : cycle_(cycle), direction_(cycle.space.size()), image_(cycle.space.size()) {}
+      : cycle_(cycle),
+        direction_(cycle.space.size(), numeric::Contents::any),
+        image_(cycle.space.size()) {}
 
   /// Adds the correction to d, and destroys r. Each pass over a vector does all that it can.
   void correct(T* r, T* d) {

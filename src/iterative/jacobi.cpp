@@ -18,10 +18,8 @@ class JacobiSweeps final : public Approximation<T> {
         factors_(pattern.rows()),
         chunks_(pattern.rows(), 1.5, options.threads) {
     if (!(options.weight > 0 && std::isfinite(options.weight)))
-      throw Error("weight is " + std::to_string(options.weight) +
-                  ", but must be positive and finite");
-    if (options.sweeps < 1)
-      throw Error("sweeps is " + std::to_string(options.sweeps) + ", but must be 1 or more");
+      throw Error("weight is " + number_name(options.weight) + ", but must be positive and finite");
+    check_at_least("sweeps", options.sweeps, 1);
     if (options.sweeps > 1)
       product_.emplace(pattern, ProductOptions{options.threads, options.triangle});
   }

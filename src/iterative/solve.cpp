@@ -19,13 +19,9 @@ constexpr Fault kStalls{IterativeCode::not_converged, "the residual has stopped 
 
 void check_options(const IterativeOptions& options) {
   check_threads(options.threads);
-  if (!(options.tolerance >= 0))
-    throw Error("tolerance is " + std::to_string(options.tolerance) + ", but must be 0 or more");
-  if (options.max_iterations < 0)
-    throw Error("max_iterations is " + std::to_string(options.max_iterations) +
-                ", but must be 0 or more");
-  if (options.restart < 1)
-    throw Error("restart is " + std::to_string(options.restart) + ", but must be 1 or more");
+  check_at_least("tolerance", options.tolerance, 0);
+  check_at_least("max_iterations", static_cast<double>(options.max_iterations), 0);
+  check_at_least("restart", options.restart, 1);
 }
 
 template <class T>
@@ -34,18 +30,29 @@ void check_vectors(std::span<const T> b, std::span<const T> x) {
     throw Error("too large: b has " + std::to_string(b.size()) + " rows");
   check_right_hand_sides(one_column(b), one_column(x), std::ssize(b));
   check_finite_b(b);
+  if (all_finite(x)) return;
   const auto fault = std::find_if(x.begin(), x.end(), [](T v) { return !std::isfinite(v); });
-  if (fault != x.end())
-    throw Error("the first guess is not finite at " + place_name(fault - x.begin(), 0));
+  throw Error("the first guess is not finite at " + place_name(fault - x.begin(), 0));
 }
 
 template <class T>
 class Driver {
  public:
   Driver(Cycle<T>& cycle, std::span<const T> b, double b_norm, std::span<const T> guess)
-      : cycle_(cycle), b_(b.data()), b_norm_(b_norm), x_(b.size()), r_(b.size()), d_(b.size()) {
+      : cycle_(cycle),
+        b_(b.data()),
+        b_norm_(b_norm),
+        x_(b.size(), numeric::Contents::any),
+        r_(b.size()),
+        d_(b.size()) {
     std::copy(guess.begin(), guess.end(), x_.data());
-    norm_ = first_norm_ = find_residual(x_.data());
+    // A callable is always asked, in case it gives what is not finite.
+    if (cycle.a.product() != nullptr && std::ranges::all_of(guess, [](T v) { return v == 0; })) {
+      std::copy(b.begin(), b.end(), r_.data());
+      norm_ = first_norm_ = b_norm;
+    } else {
+      norm_ = first_norm_ = find_residual(x_.data());
+    }
     if (!std::isfinite(norm_)) {
       cycle_.fault = kNotFinite;
       norm_ = HUGE_VAL;

@@ -1,5 +1,6 @@
 #include "symbolic/iterative/sweeps.hpp"
 
+#include <cmath>
 #include <optional>
 
 #include "symbolic/threads.hpp"
@@ -9,9 +10,11 @@ namespace {
 
 constexpr double kEntriesPerThread = 20e3;
 
-Sweeps::Sweep plan_sweep(const SortedRows& rows, Side side) {
+// Every valid order gives the same bits, so one thread needs no tasks.
+Sweeps::Sweep plan_sweep(const SortedRows& rows, Side side, int threads) {
   const LowerTriangle triangle = lower_triangle_of(rows, side);
-  return {triangle.rows, plan_substitution(triangle)};
+  const double task_cycles = threads == 1 ? HUGE_VAL : kSubstitutionTaskCycles;
+  return {triangle.rows, plan_substitution(triangle, task_cycles)};
 }
 
 }  // namespace
@@ -45,10 +48,10 @@ Sweeps plan_sweeps(const MatrixRows& matrix, Array<Index> order, bool is_symmetr
   side_by_side(
       usable_threads(useful, threads),
       [&] {
-        plan.backward = plan_sweep(upper ? *upper : transposed(lower), Side::right);
+        plan.backward = plan_sweep(upper ? *upper : transposed(lower), Side::right, threads);
         upper.reset();
       },
-      [&] { plan.forward = plan_sweep(lower, Side::left); });
+      [&] { plan.forward = plan_sweep(lower, Side::left, threads); });
   return plan;
 }
 

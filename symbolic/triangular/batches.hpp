@@ -67,13 +67,9 @@ class BatchSorter {
   // rest, if they would fill a stretch or end the task.
   template <class Visit>
   bool take_chain(Visit& visit) {
-    const Index first = row_, last_end = runs_.front().end;
-    Index end = first;
-    blocks_.visit_while({first, last_end}, [&](const RowBlock& block) {
-      if (end > first && (block.needs.empty() || block.needs.back() != end - 1)) return false;
-      end = block.rows.end;
-      return true;
-    });
+    const Index first = row_;
+    const Index end =
+        blocks_.is_chain ? blocks_.rows() : blocks_.chain_end({first, runs_.front().end});
     if (end - first < kMostLevels - kGroup && end < runs_.back().end) return false;
 
     std::fill(levels_.begin() + first, levels_.begin() + end, 0);

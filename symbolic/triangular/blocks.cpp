@@ -6,7 +6,8 @@ namespace symplan::symbolic {
 namespace {
 
 // Shorter rows are fastest alone, in batches of one length.
-constexpr Index kShortestInBlock = 4;
+constexpr Index kShortestInBlock = 6;
+static_assert(kQuad <= kShortestInBlock && kShortestInBlock <= kLongRow);
 
 // Where rows are unlike, as in a mesh in any order, the search thins out: after so many failures in
 // a row it passes over one more row each time.
@@ -125,6 +126,16 @@ class RowBlocks::Finder {
   Number first_number_ = 1, next_number_ = 1;
 };
 
+Index RowBlocks::chain_end(Range run) const {
+  Index end = run.begin;
+  visit_while(run, [&](const RowBlock& block) {
+    if (end > run.begin && (block.needs.empty() || block.needs.back() != end - 1)) return false;
+    end = block.rows.end;
+    return true;
+  });
+  return end;
+}
+
 RowBlocks::RowBlocks(const SortedRows& lower) : lower_(lower), tall_of_(lower.size(), kNone) {
   const Index size = lower.size();
   Finder finder(*this);
@@ -162,6 +173,7 @@ RowBlocks::RowBlocks(const SortedRows& lower) : lower_(lower), tall_of_(lower.si
   sums.needs += single_cells - (sums.blocks - sums.tall_blocks);
   sums.cells += single_cells;
   totals = sums;
+  is_chain = chain_end({0, size}) == size;
 }
 
 }  // namespace symplan::symbolic

@@ -71,6 +71,9 @@ class RowBlocks {
     return row;
   }
 
+  /// How far from its start each block of a run needs the one before.
+  Index chain_end(Range run) const;
+
   Index least_column(const RowBlock& block) const {
     Index least = lower_[block.rows.begin].front();
     for (Index row = block.rows.begin + 1; row < block.rows.end; ++row)
@@ -87,6 +90,7 @@ class RowBlocks {
   };
 
   Totals totals;
+  bool is_chain;  // as a whole
   /// As in Substitution, for the scattered rows of tall blocks.
   RawArray<Index> slots;
 

@@ -146,7 +146,8 @@ RowSchedule in_one_task(Index rows, double cycles) {
 RowSchedule schedule_rows(const RowBlocks& blocks, double task_cycles) {
   const Offset work = blocks.totals.needs + blocks.totals.blocks;
   const double cycles = kCyclesPerColumn * static_cast<double>(work);
-  if (cycles <= kFewestTasks * task_cycles) return in_one_task(blocks.rows(), cycles);
+  if (blocks.is_chain || cycles <= kFewestTasks * task_cycles)
+    return in_one_task(blocks.rows(), cycles);
 
   const auto windows = static_cast<int>(
       std::clamp<double>(cycles / (kBandsPerWindow * task_cycles), 1, kMostWindows));

@@ -1,5 +1,7 @@
 #include <thread>
 
+#include <symplan/triangular_plan.hpp>
+
 #include "tests/src/iterative/support.hpp"
 #include "tests/support/counting_allocator.hpp"
 #include "tests/support/machines.hpp"
@@ -122,6 +124,35 @@ TEST_CASE("I1: each preconditioner is its textbook matrix, however A is stored")
     const Vector x =
         applied(factorized<BlockJacobi>(g, BlockJacobiOptions{.block_size = width}), b);
     CHECK(distance(times(diagonal_blocks(g, width), x), b) < 1e-13);
+  }
+}
+
+TEST_CASE("IC(0) takes twins, bands and rows that differ in blocks, on every instruction set") {
+  constexpr int kSize = 500, kHub = 300;
+  const auto lower_where = [](auto is_stored) {
+    Entries lower;
+    for (int i = 0; i < kSize; ++i)
+      for (int j = 0; j <= i; ++j)
+        if (i == j || is_stored(i, j)) lower.push_back({i, j, i == j ? 40 : std::sin(i * j) / 4});
+    return lower;
+  };
+  for (Entries lower :
+       {lower_where([](int i, int j) { return (i / 3 - j / 3) % 20 < 2; }),
+        lower_where([](int i, int j) { return i - j < 30; }),
+        lower_where([](int i, int j) { return i - j < 40 && (i * i + 3 * j) % 7 != 0; }),
+        lower_where([](int i, int j) { return i == kHub || (i > kHub && j % 50 == 0); })}) {
+    const SparseMatrix a = compress(kSize, in_triangle(lower, Triangle::both));
+    REQUIRE(analyze_triangular(a.pattern(), {Triangle::lower}).blocks() > 40);
+    const Vector b = random_vector(kSize), expected = dense_solve(a, b, /*updates=*/true);
+    for (Entry& entry : lower)
+      if (entry.row >= 402 && entry.column < entry.row) entry.value = 1e200;
+    const SparseMatrix hopeless = compress(kSize, in_triangle(lower, Triangle::both));
+    for_each_instruction_set([&] {
+      IncompleteCholesky ic(a.pattern());
+      check_fault(ic.factorize(hopeless), StatusCode::breakdown, 402);
+      REQUIRE(ic.factorize(a));
+      CHECK(distance(applied(ic, b), expected) < 1e-14);
+    });
   }
 }
 
