@@ -58,8 +58,9 @@ class Trial:
 
     def race_from_file(self, contender: str, solve: Callable[[Any], np.ndarray]) -> None:
         path = self.file()
+        read: Callable[..., Any] = io.mmread
         _fast_matrix_market.PARALLELISM = self.threads  # type: ignore[misc]
-        self.race(contender, "solve a file", lambda: solve(io.mmread(path, spmatrix=False).tocsc()))
+        self.race(contender, "solve a file", lambda: solve(read(path, spmatrix=False).tocsc()))
 
     def fastest(self, work: Callable[[], Result]) -> tuple[float, Result]:
         times: list[float] = []
