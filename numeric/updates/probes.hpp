@@ -25,8 +25,8 @@ class Probes {
 
   /// Drawing costs about as much as a few tests for a singular matrix, so it waits for as many.
   void note_test(const Factor<T>& factor, std::span<T> test_workspace) {
-    if (tests_ < kTestsBeforeDrawing && ++tests_ == kTestsBeforeDrawing)
-      draw(factor, test_workspace);
+    if (border()) return;
+    if (++tests_ == kTestsBeforeDrawing) draw(factor, test_workspace);
   }
 
   void note_entry(Index column, T entry) {
