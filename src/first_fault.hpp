@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-#include <symplan/error.hpp>
+#include <symplan/status_error.hpp>
 
 namespace symplan {
 
@@ -24,19 +24,25 @@ class FirstFault {
       if (system < system_) {
         system_ = system;
         cause_ = error.what();
+        const auto* const fault = dynamic_cast<const StatusError*>(&error);
+        status_ = fault ? fault->status() : Status();
       }
       return false;
     }
   }
 
   void throw_if_any(const char* noun = "system") const {
-    if (!cause_.empty()) throw Error(noun + (' ' + std::to_string(system_ + 1)) + ": " + cause_);
+    if (cause_.empty()) return;
+    const std::string message = noun + (' ' + std::to_string(system_ + 1)) + ": " + cause_;
+    if (!status_) throw StatusError(status_, message);
+    throw Error(message);
   }
 
  private:
   std::mutex mutex_;
   std::int64_t system_ = std::numeric_limits<std::int64_t>::max();
   std::string cause_;
+  Status status_;  // a success, unless the error had one
 };
 
 }  // namespace symplan

@@ -6,8 +6,6 @@
 #include <symplan/cholesky.hpp>
 #include <symplan/ldlt.hpp>
 
-#include "numeric/factor.hpp"
-#include "numeric/singularity.hpp"
 #include "src/factor/state.hpp"
 #include "src/pivoting/indefinite.hpp"
 
@@ -44,20 +42,7 @@ class OrdinaryFactor {
     return static_cast<const pivoting::Indefinite<T>&>(method()).searches();
   }
 
-  /// What solve() and test_as_first() need.
-  std::size_t scratch_size() const {
-    return (*this)->workspace_size() + std::size_t{2} * (*this)->plan().size();
-  }
-
-  /// The test for a singular matrix that a Cholesky makes of its first factor in any case, and of
-  /// later ones only if their pivots are in doubt.
-  Status test_as_first(const Options& options, std::span<T> scratch) const {
-    const auto* const cholesky = std::get_if<CholeskyOptions>(&options);
-    if (!cholesky) return {};
-    const numeric::Factor<T>& numbers = (*this)->numbers();
-    const numeric::SingularityTest<T> test(cholesky->singular_threshold);
-    return test.margin(numbers, scratch) > 1 ? Status() : test.singular(numbers);
-  }
+  Status test_singularity() const { return method().test_singularity(); }
 
  private:
   template <class Public>

@@ -63,7 +63,7 @@ Systems<T>::Systems(const CholeskyPlan& plan, Offset count, Options options)
   // Making the first ordinary factor checks the other options.
   OrdinaryFactor<T> first(plan, options_);
   scratch_size_ =
-      symbolic::round_up(static_cast<Offset>(first.scratch_size()), symbolic::kMostLanes);
+      symbolic::round_up(static_cast<Offset>(first->workspace_size()), symbolic::kMostLanes);
   alone_.resize(count);
   statuses_.resize(count);
   borrows_ = count > 1 && !pivots_by_value(options_);
@@ -145,8 +145,7 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
       alone_[system].is_used = !solved.factored[lane];
       if (solved.factored[lane]) alone_[system].is_indefinite = false;
       const OrdinaryFactor<T>* const alone =
-          solved.factored[lane] ? nullptr
-                                : &factorize_alone(system, matrices, worker, keeps, scratch);
+          solved.factored[lane] ? nullptr : &factorize_alone(system, matrices, worker, keeps);
       if (!keeps && !solved.written[lane])
         finish_solve(system, solved, lane, alone, *vectors, scratch, fault);
       if (!discards) continue;
@@ -174,13 +173,13 @@ bool Systems<T>::suits_lanes(Extent group) const {
 // Most systems that the lanes refuse will fail, and the worker's factor is enough to show it.
 template <class T>
 OrdinaryFactor<T>& Systems<T>::factorize_alone(Offset system, const Matrices<T>& matrices,
-                                               int worker, bool keeps, std::span<T> scratch) {
+                                               int worker, bool keeps) {
   Alone& alone = alone_[system];
   Status& status = statuses_[system];
   if (team_size_ > 1 && !keeps && !alone.stands_apart) return factorize_in_team(system, matrices);
   if (borrows_ && (lanes_ ? !alone.factor : !keeps)) {
     OrdinaryFactor<T>& borrowed = factorize_on(equipment_.factors[worker], system, matrices);
-    if (status && !alone.has_succeeded) status = borrowed.test_as_first(options_, scratch);
+    if (status && !alone.has_succeeded) status = borrowed.test_singularity();
     if (status) alone.has_succeeded = true;
     if (!status || !lanes_) return borrowed;
   }
@@ -242,7 +241,7 @@ void Systems<T>::finish_solve(Offset system, const Solved& solved, int lane,
   const std::span<T> x = vectors.x.column(system);
   const auto solve = [&] {
     if (!solved.factored[lane]) return (*alone)->solve(b, x, scratch);
-    if (!solved.singular[lane]) throw Error(solved.singular[lane].message());
+    if (!solved.singular[lane]) throw StatusError(solved.singular[lane]);
     check_finite(one_column(b));
     throw_overflow();
   };
@@ -275,7 +274,7 @@ double Systems<T>::log_determinant(Offset system) const {
   if (alone.is_used) return (*alone.factor)->log_determinant();
   equipment_.scratch.lend(scratch_size_, [&](std::span<T> scratch) {
     if (const Status status = lanes_->test_singularity(system, scratch.data()); !status)
-      throw Error("system " + std::to_string(system + 1) + ": " + status.message());
+      throw StatusError(status, "system " + std::to_string(system + 1) + ": " + status.message());
   });
   return lanes_->log_determinant(system);
 }

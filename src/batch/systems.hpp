@@ -64,7 +64,7 @@ class Systems {
 
   bool suits_lanes(Extent group) const;
   OrdinaryFactor<T>& factorize_alone(Offset system, const Matrices<T>& matrices, int worker,
-                                     bool keeps, std::span<T> scratch);
+                                     bool keeps);
   OrdinaryFactor<T>& factorize_in_team(Offset system, const Matrices<T>& matrices);
   OrdinaryFactor<T>& factorize_on(OrdinaryFactor<T>& factor, Offset system,
                                   const Matrices<T>& matrices);

@@ -36,7 +36,7 @@ class DenseSolver {
     Sharing(b.columns(), symbolic::cost::product(n_, n_, 1), width, threads).run(solve_columns);
 
     if (std::isinf(growth.load())) {
-      if (const Status cause = find_not_finite(factor); !cause) throw Error(cause.message());
+      if (const Status cause = find_not_finite(factor); !cause) throw StatusError(cause);
       for (Offset column = 0; column < x.columns(); ++column)
         if (!all_finite_(&x(0, column), n_)) throw_overflow();
     }
@@ -123,8 +123,7 @@ class DenseSolver {
     auto loan = spare_factors_.borrow();
     if (!loan->has_value()) loan->emplace(plan_, test_);
     loan->value().load(factor);
-    if (const Status status = loan->value().test_singularity(); !status)
-      throw Error(status.message());
+    if (const Status status = loan->value().test_singularity(); !status) throw StatusError(status);
   }
 
   Index n_;

@@ -1,6 +1,8 @@
 #include <filesystem>
 #include <thread>
 
+#include <symplan/status_error.hpp>
+
 #include "tests/src/batch/support.hpp"
 #include "tests/support/counting_allocator.hpp"
 #include "tests/support/grids.hpp"
@@ -205,6 +207,7 @@ TEST_CASE("a singular matrix without a small pivot gives itself away") {
       problem.x = problem.b;
       check_error([&] { return problem.solve(used, at_once); }, {"system 2", "singular"});
       CHECK(problem.x.is_nan(1));
+      CHECK_THROWS_AS(problem.solve(used, at_once), StatusError);
     }
     std::vector<Status> statuses(count);
     REQUIRE(used.factorize(problem.values.view(), statuses) == 0);
