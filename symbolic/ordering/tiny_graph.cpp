@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <climits>
 #include <limits>
-
-#include "symbolic/ordering/rounds.hpp"
 
 namespace symplan::symbolic {
 namespace {
@@ -25,17 +22,20 @@ struct TinyVertex {
   SmallSet around;   // itself and its neighbours, eliminated ones too
   SmallSet columns;  // that have it as a row
   Index degree;      // the weight of its neighbours
-  Index key;         // its stage, its rank and its number, as digits
+  Offset key;        // its stage, its fill and its number, as digits
 };
+
+constexpr Offset kFills = Offset{1} << 40;
 
 }  // namespace
 
 EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weights,
                                 std::span<const Index> stages) {
   const Index size = graph.size();
+  // Each neighbour beyond its newest clique may need an edge to every other neighbour.
   const auto key_of = [&](Index v, Index degree, Index clique) {
-    const auto rank = static_cast<Index>(rank_by_fill(weights[v], clique, degree - clique));
-    return ((stages.empty() ? 0 : stages[v]) << CHAR_BIT | rank) * kSetSize + v;
+    const Offset fill = std::min(Offset{degree - clique} * degree, kFills - 1);
+    return ((stages.empty() ? 0 : stages[v]) * kFills + fill) * kSetSize + v;
   };
   std::array<TinyVertex, kSetSize> vertices;
   SmallSet left = 0, orphans = 0;
@@ -52,9 +52,9 @@ EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weigh
 
   EliminationTree tree{Array<Index>(size), Array<Index>(size, kNone), Array<Index>(size)};
   for (Index column = 0; column < size; ++column) {
-    Index least = kMaxIndex;
+    Offset least = std::numeric_limits<Offset>::max();
     for_each_member(left, [&](Index v) { least = std::min(least, vertices[v].key); });
-    const Index pivot = tree.permutation[column] = least & (kSetSize - 1);
+    const Index pivot = tree.permutation[column] = static_cast<Index>(least & (kSetSize - 1));
     const Index weight = weights[pivot], degree = vertices[pivot].degree;
     tree.counts[column] = weight + degree;
     for_each_member(orphans & vertices[pivot].columns,
