@@ -141,13 +141,14 @@ bool factor_task(const symbolic::Substitution& plan, Index task, TriangleRows<T>
                  bool goes_on, T* dense) {
   bool is_sound = true;
   const Index* row = plan.unknowns.data() + plan.cursors[task].block;
-  const Index* const last = plan.unknowns.data() + plan.unknowns.size() - 1;
+  const Index* const rows_end = plan.unknowns.data() + plan.unknowns.size();
   for (const symbolic::RowBatch batch : plan.batches_of(task))
     with_size<symbolic::kTallestBlock>(
         symbolic::height_of(batch.kind), [&]<int Height>() SYMPLAN_LAMBDA {
           for (const Index* const end = row + batch.blocks; row != end && (is_sound || goes_on);) {
-            __builtin_prefetch(l.starts + row[std::min<Offset>(2 * kBlocksAhead, last - row)]);
-            const Offset later = l.first(row[std::min<Offset>(kBlocksAhead, last - row)]);
+            __builtin_prefetch(l.starts +
+                               row[std::min<Offset>(2 * kBlocksAhead, rows_end - row - 1)]);
+            const Offset later = l.first(row[std::min<Offset>(kBlocksAhead, rows_end - row - 1)]);
             __builtin_prefetch(l.columns + later);
             __builtin_prefetch(l.values + later);
             is_sound &= BlockFactorer<T, Height>(l, *row++, dense).factor(shift);
