@@ -27,10 +27,11 @@ class BandCutter {
     Offset work = 0;
     Index links = links_;
     Run run{{first, first}, kNone, 0, first};
+    const auto keep = [&](Run whole) { window_.push_back(whole); };  // by value, for registers
     const Index end = blocks_.visit_while({first, blocks_.rows()}, [&](const RowBlock& block) {
       const Index level = find_level(block, links), row = block.rows.begin;
       if (level != run.level) {
-        if (row > first) window_.push_back(Run(run));
+        if (row > first) keep(run);
         run = {{row, row}, level, 0, row};
       }
       run.rows.end = block.rows.end;
@@ -38,7 +39,7 @@ class BandCutter {
       run.least_need = std::min(run.least_need, blocks_.least_column(block));
       return (work += count_of(block.needs) + 1) < wanted;
     });
-    window_.push_back(Run(run));
+    keep(run);
     links_ = links;
     cut(end, work / kBandsPerWindow);
     return end;
