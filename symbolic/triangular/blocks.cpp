@@ -67,6 +67,7 @@ class RowBlocks::Finder {
     }
     if (!pays(std::max(length, width))) return false;
     if (!ends_with(block.needs, all.first(length))) {
+      if (Lane + 1 == kTallestBlock && seems_twin_of_next(first + Lane)) return false;
       if (next_number_ == first_number_) number_first_row(block.needs);
       const Index united = unite(all.first(length));
       if (!pays(united)) return false;
@@ -76,6 +77,12 @@ class RowBlocks::Finder {
     block.shape = shape;
     ++block.rows.end;
     return true;
+  }
+
+  // A block that ended with the first row of a node would put all later blocks out of step.
+  bool seems_twin_of_next(Index row) const {
+    return row + 1 < lower_.size() && lower_.length(row + 1) == lower_.length(row) + 1 &&
+           lower_[row + 1].front() == lower_[row].front();
   }
 
   void number_first_row(std::span<const Index> needs) {
