@@ -6,9 +6,7 @@
 namespace symplan::symbolic {
 namespace {
 
-// A graph with fewer neighbours than this to a vertex has too few twins to repay a search.
-constexpr double kSparsestWithTwins = 4.5;
-// Nor does merging pay unless it saves one vertex in this many.
+// Merging does not pay unless it saves one vertex in this many.
 constexpr Index kRarestTwin = 32;
 
 }  // namespace
@@ -19,9 +17,7 @@ ShrunkGraph::ShrunkGraph(const Graph& graph, const AnalysisOptions& options) : w
 
   if (!options.block_sizes.empty())
     merge_blocks(options.block_sizes);
-  else if (!is_tiny(graph) &&
-           static_cast<double>(graph.items.size()) > kSparsestWithTwins * graph.size() &&
-           seems_to_have_twins(graph))
+  else if (!is_tiny(graph) && !is_too_sparse_for_twins(graph) && seems_to_have_twins(graph))
     merge_twins();
   if (!merged_) weights_.assign(graph.size(), 1);
 

@@ -17,18 +17,9 @@ class TwinTest {
  public:
   explicit TwinTest(const Graph& graph) : graph_(graph) {}
 
-  bool operator()(Index a, Index b) { return agree_in_order(a, b) || agree_as_sets(a, b); }
+  bool operator()(Index a, Index b) { return agree_in_order(graph_, a, b) || agree_as_sets(a, b); }
 
  private:
-  // As the sorted lists of consecutive unknowns do. The loop runs in vectors.
-  bool agree_in_order(Index a, Index b) const {
-    const auto mine = graph_[a], theirs = graph_[b];
-    Index differences = 0;
-    for (std::size_t at = 0; at < mine.size(); ++at)
-      differences |= (mine[at] == b ? a : mine[at]) ^ theirs[at];
-    return differences == 0;
-  }
-
   bool agree_as_sets(Index a, Index b) {
     marks_.resize(graph_.size(), kNone);
     if (std::exchange(marked_, a) != a) {

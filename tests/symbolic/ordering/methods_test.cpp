@@ -3,6 +3,7 @@
 #include <set>
 #include <thread>
 
+#include "symbolic/analysis.hpp"
 #include "symbolic/ordering/no_fill.hpp"
 #include "symbolic/ordering/separator.hpp"
 #include "symbolic/ordering/shrunk_graph.hpp"
@@ -65,7 +66,7 @@ TEST_CASE("a graph has the edges that are read, however the pattern is stored") 
   }
 }
 
-TEST_CASE("every ordering's tree and counts are exact and in postorder") {
+TEST_CASE("every ordering's tree, counts and rows are exact, and in postorder") {
   for (unsigned seed = 0; seed < 240; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
@@ -74,6 +75,15 @@ TEST_CASE("every ordering's tree and counts are exact and in postorder") {
     const CholeskyPlan plan = analyze_cholesky(pattern, once(kOwnOrderings[seed % 4]));
     check_exact(plan);
     CHECK(std::ranges::is_sorted(postorder(plan.parents())));
+
+    const Structure& structure = plan.analysis()->structure;
+    bool rows_are_exact = true;
+    plan.for_each_factor_column([&](Index column, std::span<const Index> rows) {
+      const Index node = structure.supernodes.node_of_column[column];
+      if (column == structure.pivots[node].back())
+        rows_are_exact &= std::ranges::equal(structure.rows[node], rows.subspan(1));
+    });
+    CHECK(rows_are_exact);
   }
 }
 
