@@ -63,6 +63,41 @@ struct Corner {
   }
 };
 
+/// Asks memory for a group of matrices, a little at a time.
+template <class T>
+class UpcomingGroup {
+ public:
+  HWY_INLINE UpcomingGroup(const Lower<T>& first, Index size)
+      : whole_(first.data, kLanes<T> * size * first.stride),
+        column_(first.data),
+        stride_(first.stride),
+        size_(size),
+        columns_left_(kLanes<T> * size),
+        is_upper_(first.is_transposed) {}
+
+  /// Of long columns it takes only the triangle's part, which is under three quarters.
+  HWY_INLINE void fetch_some() {
+    if (size_ <= 2 * kPerLine) return whole_.fetch<kLines>();
+    for (due_ += kLines * 3 / 4; due_ > 0 && columns_left_ > 0; --columns_left_) {
+      const Index top = is_upper_ ? 0 : j_ & -kPerLine;
+      for (Index i = is_upper_ ? j_ : size_ - 1; i >= top; i -= kPerLine, --due_)
+        __builtin_prefetch(column_ + i);
+      column_ += stride_;
+      if (++j_ == size_) j_ = 0;
+    }
+  }
+
+ private:
+  static constexpr int kLines = 3 * sizeof(Vector<T>) / 8;
+  static constexpr int kPerLine = kCacheLine / sizeof(T);
+
+  Upcoming whole_;
+  const T* column_;
+  Offset stride_;
+  Index size_, columns_left_, j_ = 0, due_ = 0;
+  bool is_upper_;
+};
+
 /// Left-looking, by register tiles.
 template <class T>
 class GroupFactor {
@@ -71,14 +106,14 @@ class GroupFactor {
       : lanes_(lanes), size_(size), check_(floor, trace()) {}
 
   /// Returns the lanes that are clear of doubt.
-  HWY_INLINE hn::Mask<Tag<T>> run(Upcoming& next_group) {
+  HWY_INLINE hn::Mask<Tag<T>> run(UpcomingGroup<T>& next_group) {
     in_groups<kColumns>({0, size_}, [&]<int C>(Index j) SYMPLAN_LAMBDA {
-      next_group.fetch<kLinesPerTile>();
+      next_group.fetch_some();
       Corner<T, C> corner;
       factor_corner(corner, j);
       if constexpr (C == kColumns)
         in_groups<kRows>({j + C, size_}, [&]<int R>(Index i) SYMPLAN_LAMBDA {
-          next_group.fetch<kLinesPerTile>();
+          next_group.fetch_some();
           solve_tile<R>(i, j, corner.inverses);
         });
     });
@@ -88,7 +123,6 @@ class GroupFactor {
  private:
   static constexpr int W = kLanes<T>;
   static constexpr int kRows = 3, kColumns = 4;
-  static constexpr int kLinesPerTile = 3 * sizeof(Vector<T>) / 8;
 
   HWY_INLINE Vector<T> trace() const {
     Vector<T> sum = zeros<T>();
@@ -145,10 +179,9 @@ template <class T, class Size>
 HWY_NOINLINE void factor_groups(const Lower<T> first, Size size, Extent matrices,
                                 PivotFloor<T> floor, Deferral defer) {
   LaneTriangles<T> lanes;
-  const Offset group_cells = kLanes<T> * size * first.stride;
   for_each_group<T>(matrices, defer, [&](const Offset* members) SYMPLAN_LAMBDA {
     lanes.move(first.as_const(), size, members);
-    Upcoming next_group(first.in_batch(members[kLanes<T> - 1] + 1).data, group_cells);
+    UpcomingGroup<T> next_group(first.in_batch(members[kLanes<T> - 1] + 1), size);
     const auto clear = GroupFactor<T>(lanes, size, floor).run(next_group);
     if (hn::AllTrue(Tag<T>(), clear)) lanes.move(first, size, members);
     return clear;
