@@ -136,7 +136,8 @@ class BandCutter {
 };
 
 RowSchedule in_one_task(Index rows, double cycles) {
-  RowSchedule all{{}, make_schedule({static_cast<float>(cycles)}, {})};
+  RowSchedule all;
+  all.schedule = make_schedule({static_cast<float>(cycles)}, {});
   if (rows > 0) all.runs.items.push_back({0, rows});
   all.runs.close_list();
   return all;
