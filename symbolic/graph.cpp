@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "symbolic/sorted_rows.hpp"
-
 namespace symplan::symbolic {
 namespace {
 
-// The rows or columns of a pattern whose indices ascend, each cut at its diagonal.
+// The rows or columns of a pattern, each cut at its diagonal if its indices ascend.
 class CutLines {
  public:
   explicit CutLines(const Pattern& pattern)
@@ -39,7 +37,6 @@ class CutLines {
 // The usual input has no repeats to look for. Nothing comes back from any other, nor if two
 // triangles differ.
 std::optional<Graph> graph_of_sorted(const Pattern& pattern, Triangle triangle) {
-  if (!lines_ascend(pattern)) return std::nullopt;
   const CutLines lines(pattern);
   const bool reads_before = triangle == (pattern.is_csr() ? Triangle::lower : Triangle::upper);
   const auto half = [&](Index line) {
@@ -53,7 +50,11 @@ std::optional<Graph> graph_of_sorted(const Pattern& pattern, Triangle triangle) 
   for (Index line = 0; line < size; ++line) {
     const std::span<const Index> others = half(line);
     next[line + 1] += std::ssize(others);
-    for (const Index other : others) ++next[other + 1];
+    Index previous = reads_before ? kNone : line;
+    for (const Index other : others) {
+      if (other <= std::exchange(previous, other)) return std::nullopt;
+      ++next[other + 1];
+    }
   }
   std::partial_sum(graph.starts.begin(), graph.starts.end(), graph.starts.begin());
   graph.items.resize(graph.starts.back());

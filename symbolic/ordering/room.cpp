@@ -89,7 +89,7 @@ void require_room_for_factor(const Graph& graph, int threads) {
   if (graph.size() < kQuicklyOrdered) return;
   const double too_long = std::sqrt(2 * kMostShrinkage * memory_limit() / sizeof(float));
   const double parts = kMinorPerClique * too_long;
-  const auto cycles = static_cast<double>(std::ssize(graph.items) / 2 - graph.size());
+  const double cycles = static_cast<double>(graph.items.size()) / 2 - graph.size();
   if (graph.size() < kLeastContraction * parts || cycles < too_long ||
       !spreads_quickly(graph, static_cast<Index>(too_long)))
     return;

@@ -49,8 +49,9 @@ TEST_CASE("a thread reuses small blocks, keeps few, and takes those of a thread 
   std::vector<Array<int>> arrays;
   bool is_reused = false;
   std::thread([&] {
-    const auto address_of = [](int size) { return std::uintptr_t(Array<int>(size).data()); };
-    is_reused = address_of(100) == address_of(90) && spare_bytes() > 0;
+    const auto first = std::uintptr_t(arrays.emplace_back(100).data());
+    arrays.clear();
+    is_reused = spare_bytes() > 0 && std::uintptr_t(arrays.emplace_back(90, 90).data()) == first;
     for (int size = 0; size < 4000; size += 7) arrays.emplace_back(size, size);
   }).join();
   CHECK(is_reused == !kIsSanitized);

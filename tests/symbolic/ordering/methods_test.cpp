@@ -48,6 +48,8 @@ TEST_CASE("a graph has the edges that are read, however the pattern is stored") 
         indices.push_back(index);
       }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    if (const int line = random_int(random, 0, size - 1); trial % 7 < 3)
+      std::shuffle(indices.begin() + starts[line], indices.begin() + starts[line + 1], random);
     const Pattern pattern =
         (trial % 2 == 0 ? Pattern::csc : Pattern::csr)(size, size, starts, indices);
 
