@@ -219,7 +219,9 @@ class Job {
     const MatrixView a(b_.data(), side, side);
     for (int k = 0; k < side; ++k) a(k, k) = side;
     work_ = std::pow(side, 3);
-    measure([&] { require(DenseCholesky<double>(side, {threads()}).factorize(a)); });
+    measure([&] {
+      require(DenseCholesky<double>(side, {threads(), Triangle::lower}).factorize(a));
+    });
   }
 
  private:

@@ -64,7 +64,7 @@ int main() {
 
   std::vector<double> copy = entries;
   const MatrixView<double> factor(copy.data(), kAssets, kAssets);
-  symplan::DenseCholesky<double> cholesky(kAssets);
+  symplan::DenseCholesky<double> cholesky(kAssets, {.triangle = symplan::Triangle::lower});
   if (!check("sectors", cholesky.factorize(factor), factor, covariance)) return 1;
 
   const std::vector<double> market(kAssets, 0.15);

@@ -17,8 +17,9 @@ inline constexpr std::int64_t kMaxDenseSize = std::int64_t{1} << 17;
 struct DenseOptions {
   /// The most threads that a call uses; 0 means all. It never changes a result.
   int threads = 0;
-  /// `lower` for A = L L^T, `upper` for A = U^T U. The other half is never read or written.
-  Triangle triangle = Triangle::lower;
+  /// `both` checks that A is symmetric, and puts L, with A = L L^T, in the lower half. `lower`
+  /// never reads or writes the other half; nor does `upper`, which gives A = U^T U.
+  Triangle triangle = Triangle::both;
   /// Scales the tests for a singular matrix. At 0, every positive pivot is accepted.
   double singular_threshold = 1;
 };

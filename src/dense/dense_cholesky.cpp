@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "numeric/dense/factor.hpp"
@@ -23,8 +24,6 @@ using symbolic::Offset;
 template <class T>
 Index checked_size(std::int64_t size, const DenseOptions& options) {
   check_threads(options.threads);
-  if (options.triangle == Triangle::both)
-    throw Error("wrong triangle: a dense matrix is read from its lower or its upper one");
   if (size < 0) throw Error("wrong size: " + std::to_string(size) + " rows");
   if (size > kMaxDenseSize)
     throw Error("too large: " + std::to_string(size) + " rows, where the limit is " +
@@ -62,6 +61,11 @@ struct DenseCholesky<T>::State {
     return {matrices.data(), n, matrices.stride(), options.triangle == Triangle::upper};
   }
 
+  Status check_symmetry(const Lower<T>& a) const {
+    if (options.triangle != Triangle::both) return {};
+    return find_not_symmetric<T>({a.data, n, n, a.stride});
+  }
+
   Status factorize(const Lower<T>& a, int worker, int threads) {
     numeric::DenseFactor<T>& factor = factors[worker];
     const Status status = factor.factorize(a.as_const(), threads);
@@ -83,9 +87,18 @@ struct DenseCholesky<T>::State {
       const auto one = [&](Offset k) {
         statuses[k] = factorize(first.in_batch(k), worker, shares_tiles ? options.threads : 1);
       };
+      // The matrices are factored in stretches, between those that are not symmetric.
+      const auto factor_all = [&](Extent stretch) {
+        if (in_lanes) return kernels.factor_batch(first, stretch, floor, one);
+        for (Offset k = stretch.begin; k < stretch.end; ++k) one(k);
+      };
       std::fill_n(statuses.begin() + matrices.begin, matrices.size(), Status());
-      if (in_lanes) return kernels.factor_batch(first, matrices, floor, one);
-      for (Offset k = matrices.begin; k < matrices.end; ++k) one(k);
+      Offset begin = matrices.begin;
+      for (Offset k = begin; options.triangle == Triangle::both && k < matrices.end; ++k) {
+        statuses[k] = check_symmetry(first.in_batch(k));
+        if (!statuses[k]) factor_all({std::exchange(begin, k + 1), k});
+      }
+      factor_all({begin, matrices.end});
     });
   }
 
@@ -153,6 +166,7 @@ std::int32_t DenseCholesky<T>::size() const {
 template <Scalar T>
 Status DenseCholesky<T>::factorize(const MatrixView<T>& a) {
   const Lower<T> lower = state().triangle_of(a);
+  if (const Status status = state_->check_symmetry(lower); !status) return status;
   if (state_->unrolled && state_->unrolled(a.data(), a.stride(), state_->floor)) return {};
   if (lower.size == 0) return {};
   return state_->factorize(lower, 0, state_->options.threads);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
+#include <exception>
 
 #include "numeric/givens.hpp"
 #include "numeric/rotations/kernels.hpp"
@@ -41,12 +43,22 @@ template <class T>
   const Strided<T> xs = from_blas(n, x, incx), ys = from_blas(n, y, incy);
   // With a stride of 0, each pair waits for the last.
   const double useful = incx == 0 || incy == 0 ? 1 : static_cast<double>(n) / kPairsPerThread<T>;
-  const int workers = symbolic::usable_threads(useful, threads);
-  const Offset share = symbolic::round_up(symbolic::divide_up(n, workers), 64);
-  symbolic::run_on_workers(workers, [&](int worker) {
+  int workers = 1;
+  std::atomic<std::uint64_t> finished = 0;  // a bit for each worker
+  const auto finish_share = [&](int worker) {
+    const Offset share = symbolic::round_up(symbolic::divide_up(n, workers), 64);
     if (const Offset first = worker * share; first < n)
       kernel(std::min(share, n - first), xs.from(first), ys.from(first), h11, h21, h12, h22);
-  });
+    finished |= std::uint64_t{1} << worker;
+  };
+  try {
+    workers = symbolic::usable_threads(std::min(useful, 64.0), threads);
+    symbolic::run_on_workers(workers, finish_share);
+  } catch (const std::exception&) {
+    // Threads could not be had, and a routine of the BLAS has no way to fail.
+    for (int worker = 0; worker < workers; ++worker)
+      if ((finished >> worker & 1) == 0) finish_share(worker);
+  }
 }
 
 // The usual call goes straight to the kernel.

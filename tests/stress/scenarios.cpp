@@ -346,7 +346,7 @@ void dense_cholesky(Trial& trial) {
   pair.insert(pair.end(), cells.begin(), cells.end());
   const auto factor = columns_of(cells, n);
 
-  auto solver = CALL(DenseCholesky<T>(n, {.threads = trial.threads}));
+  auto solver = CALL(DenseCholesky<T>(n, {trial.threads, Triangle::lower}));
   REQUIRE(CALL(solver.factorize(factor)));
   w[0] = 2;
   REQUIRE(CALL(solver.update(factor, columns_of(w, n))));

@@ -188,6 +188,35 @@ TEST_CASE("indefinite and singular dense matrices are refused, and badly scaled 
   });
 }
 
+TEST_CASE("by default both halves are read, and must agree") {
+  for (const int n : {3, 20, 50}) {
+    CAPTURE(n);
+    constexpr int kCount = 19;
+    const Square a = random_square(n, n);
+    Stored<double> stored(std::vector(kCount, a), Triangle::lower);
+    for (int k = 0; k < kCount; ++k)
+      a.for_each_place([&](int i, int j) { stored.at(j, i, k) = a(i, j); });
+    stored.at(0, 1, 0) = std::nextafter(a(1, 0), 9);
+    stored.at(1, n - 1, 4) += 1e-9;
+    stored.at(0, 2, 5) = HUGE_VAL;
+    stored.at(2, 1, 18) = std::nan("");
+
+    DenseCholesky<double> cholesky(n);
+    Stored<double> singly = stored;
+    std::vector<Status> statuses(kCount);
+    CHECK(cholesky.factorize_batch(stored.view(), statuses) == 3);
+    check_fault(statuses[4], StatusCode::not_symmetric, 1, n - 1);
+    check_fault(statuses[5], StatusCode::not_finite, 0, 2);
+    check_fault(statuses[18], StatusCode::not_finite, 2, 1);
+    for (int k = 0; k < kCount - 1; ++k) {
+      const Status status = cholesky.factorize({&singly.at(0, 0, k), n, n, singly.view().stride()});
+      CHECK(status.message() == statuses[k].message());
+      for (Stored<double>* result : {&stored, &singly})
+        CHECK(factor_distance(result->square(k), status ? lapack_factor(a) : a) < 1e-14);
+    }
+  }
+}
+
 TEST_CASE("a dense solve finds a singular matrix that has no small pivot") {
   const int n = 32;
   Square factor = identity(n);
@@ -244,7 +273,7 @@ TEST_CASE("batches give the same bits on any threads") {
       Stored<double> stored(matrices, Triangle::lower);
       std::vector<Status> statuses(count);
       std::vector<double> x = random_vector(n * count);
-      DenseCholesky<double> cholesky(n, {.threads = threads});
+      DenseCholesky<double> cholesky(n, {.threads = threads, .triangle = Triangle::lower});
       CHECK(cholesky.factorize_batch(stored.view(), statuses) == 0);
       cholesky.solve_batch(stored.view(), {x.data(), n, count}, {x.data(), n, count});
       return x;
@@ -324,7 +353,7 @@ TEST_CASE("a dense change in which w^T A^-1 w overflows is refused") {
   check_fault(refusal({{chain}, Triangle::lower}, update), StatusCode::singular, 1, 1);
 
   w[2] = 1e200;
-  DenseCholesky<double> untested(n, {.singular_threshold = 0});
+  DenseCholesky<double> untested(n, {.triangle = Triangle::lower, .singular_threshold = 0});
   Stored<double> stored({identity(n)}, Triangle::lower);
   w[1] = 0.5;
   check_fault(untested.downdate(stored.view(), {w.data(), n, 1}), StatusCode::not_positive_definite,
@@ -350,7 +379,6 @@ TEST_CASE("a batch's error names the first matrix to fail, on any threads") {
 TEST_CASE("wrong dense sizes and arguments are errors") {
   check_error([] { return DenseCholesky<double>(-1); }, {"size", "-1"});
   check_error([] { return DenseCholesky<double>(kMaxDenseSize + 1); }, {"too large"});
-  check_error([] { return DenseCholesky<double>(3, {.triangle = Triangle::both}); }, {"triangle"});
   check_error([] { return DenseCholesky<double>(3, {.singular_threshold = -1}); }, {"threshold"});
 
   DenseCholesky<double> cholesky(3), empty(0);
@@ -378,7 +406,7 @@ TEST_CASE("wrong dense sizes and arguments are errors") {
 TEST_CASE("dense calls allocate nothing after the first") {
   for (const int n : {4, 30, 160}) {
     const Square a = random_square(n, 1);
-    DenseCholesky<double> cholesky(n, {.threads = 1});
+    DenseCholesky<double> cholesky(n, {.threads = 1, .triangle = Triangle::lower});
     std::vector<double> x = random_vector(n * 9);
     const MatrixView<double> columns(x.data(), n, 9);
     for (const bool is_first : {true, false}) {
