@@ -4,6 +4,7 @@ target_sources(symplan PRIVATE
   changes.cpp
   choose.cpp
   coarsening.cpp
+  crossover.cpp
   dissection.cpp
   greedy.cpp
   metis.cpp

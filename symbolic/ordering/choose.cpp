@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "symbolic/ordering/candidates.hpp"
+#include "symbolic/ordering/crossover.hpp"
 #include "symbolic/ordering/methods.hpp"
 #include "symbolic/ordering/no_fill.hpp"
 #include "symbolic/ordering/reuse.hpp"
@@ -15,7 +16,7 @@
 namespace symplan::symbolic {
 namespace {
 
-// No one way to complete a dissection is best for all graphs.
+// No one way to complete a dissection is best for all graphs, or for all parts of one.
 constexpr int kAllLevels = 99;
 constexpr Completion kUsualCompletion{1, 3, Greed::root_fill};
 constexpr std::array kOtherCompletions{Completion{1, 0, Greed::root_fill},
@@ -148,14 +149,23 @@ class Contest {
       if (seed > 0 && !thorough) return;
       const Dissection dissection = candidates_.dissect(
           {.is_quick = false, .tries = thorough ? kThoroughTries : 1, .seed = seed});
-      const auto completed = [&](Completion how) {
-        return entry(Ordering::dissection, candidates_.completed(dissection, how));
-      };
-      const double cost = enter(1, [&](int) { return completed(kUsualCompletion); });
+      const EliminationTree usual = candidates_.completed(dissection, kUsualCompletion);
+      const double cost = enter(1, [&](int) { return entry(Ordering::dissection, usual); });
       if (cost > kHopeless * best_cost_) return;
       if (is_worth(kOtherCompletions.size() * greedy_price(), kGainOfVariant))
-        enter(kOtherCompletions.size(), [&](int how) { return completed(kOtherCompletions[how]); });
+        enter(1,
+              [&](int) { return entry(Ordering::dissection, best_of_parts(dissection, usual)); });
     }
+  }
+
+  // The completions of one dissection have many subtrees in common.
+  EliminationTree best_of_parts(const Dissection& dissection, EliminationTree best) const {
+    std::array<EliminationTree, kOtherCompletions.size()> others;
+    for_each_index(count_of(others), workers(), [&](Index how) {
+      others[how] = candidates_.completed(dissection, kOtherCompletions[how]);
+    });
+    for (const EliminationTree& other : others) best = crossover(graph_, best, other);
+    return best;
   }
 
   // METIS is left out: it shares rand() with the caller's other threads, so it may not repeat.
@@ -181,6 +191,10 @@ class Contest {
   bool has_no_small_separators(double dissection_cost) const {
     return dissection_cost > kHopeless * best_cost_ &&
            std::ranges::max(best_.tree.counts) > graph_.size() / 4;
+  }
+
+  int workers() const {
+    return usable_threads(graph_.size() / kVerticesPerThread, options_.threads);
   }
 
   bool is_worth(double price, double gain) const {
@@ -210,12 +224,10 @@ class Contest {
   // Makes some candidates, in parallel, and keeps the best. Returns the cost of the first.
   template <class Make>
   double enter(std::size_t count, Make make) {
-    const int workers =
-        count > 1 ? usable_threads(graph_.size() / kVerticesPerThread, options_.threads) : 1;
     double first_cost = 0;
     Index winner = kNone;
     std::mutex mutex;
-    for_each_index(static_cast<Index>(count), workers, [&](Index index) {
+    for_each_index(static_cast<Index>(count), count > 1 ? workers() : 1, [&](Index index) {
       ChosenOrdering candidate = make(index);
       const double cost = cost_of(candidate.tree);
       const std::scoped_lock lock(mutex);

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "symbolic/analysis.hpp"
+#include "symbolic/ordering/crossover.hpp"
 #include "symbolic/ordering/no_fill.hpp"
 #include "symbolic/ordering/separator.hpp"
 #include "symbolic/ordering/shrunk_graph.hpp"
@@ -234,4 +235,30 @@ TEST_CASE("the automatic choice leaves rand() to the caller's other threads") {
   std::srand(1);
   while (--draws > 0) std::rand();
   CHECK(std::rand() == latest);
+}
+
+TEST_CASE("a crossover takes each common subtree from the better ordering") {
+  // Column 15 of the grid separates its halves. Each ordering does one half well.
+  constexpr int kSide = 31;
+  const Graph graph = graph_named("grid2d:31");
+  const auto half_of = [](Index vertex) { return vertex % kSide <=> kSide / 2; };
+  const Array<Index> good = choose_ordering(graph, once(Ordering::min_fill)).tree.permutation;
+  const auto ordering = [&](bool is_left_good, bool is_right_good) {
+    const Array<Index> poor = identity_permutation(graph.size());
+    Array<Index> order;
+    const auto add = [&](const Array<Index>& from, std::strong_ordering half) {
+      std::ranges::copy_if(from, std::back_inserter(order),
+                           [&](Index vertex) { return half_of(vertex) == half; });
+    };
+    add(is_left_good ? good : poor, std::strong_ordering::less);
+    add(is_right_good ? good : poor, std::strong_ordering::greater);
+    add(poor, std::strong_ordering::equal);
+    return postordered(eliminate(graph, order));
+  };
+  const EliminationTree left = ordering(true, false), right = ordering(false, true);
+  const Offset best = ordering(true, true).entries();
+  REQUIRE(best < std::min(left.entries(), right.entries()));
+  CHECK(crossover(graph, left, right).entries() == best);
+  CHECK(crossover(graph, right, left).entries() == best);
+  CHECK(crossover(graph, left, left).permutation == left.permutation);
 }
