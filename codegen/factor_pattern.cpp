@@ -16,7 +16,12 @@ Lists<Index> rows_below(const symbolic::Graph& graph, const symbolic::Eliminatio
 
 // A chain of columns with nested patterns may go in any order, at no cost in fill. Sorting it by
 // the first column that touches each brings the rows of a descendant together, into few tiles.
-Array<Index> with_chains_sorted(const symbolic::EliminationTree& tree, const Lists<Index>& rows) {
+// The unknowns in `last` keep their places, at the tops of their chains.
+Array<Index> with_chains_sorted(const symbolic::EliminationTree& tree, const Lists<Index>& rows,
+                                std::span<const Index> last) {
+  std::vector<bool> is_last(tree.size());
+  for (const Index unknown : last) is_last[unknown] = true;
+
   Array<Index> top = symbolic::identity_permutation(tree.size()), lengths(tree.size());
   std::vector<bool> is_continued(tree.size());
   for (Index column = tree.size() - 1; column >= 0; --column) {
@@ -32,7 +37,7 @@ Array<Index> with_chains_sorted(const symbolic::EliminationTree& tree, const Lis
   Array<Index> first_touch = top;
   for (Index column = 0; column < tree.size(); ++column)
     for (const Index row : rows[column])
-      if (top[row] != top[column] && lengths[top[row]] > kSide)
+      if (top[row] != top[column] && lengths[top[row]] > kSide && !is_last[tree.permutation[row]])
         first_touch[row] = std::min(first_touch[row], column);
 
   Array<Index> order = symbolic::identity_permutation(tree.size());
@@ -48,7 +53,8 @@ FactorPattern::FactorPattern(const symbolic::Analysis& analysis)
   rows = rows_below(graph, tree);
   // The caller may have chosen an order for its pivots, and those of a postorder are the same.
   if (analysis.ordering == Ordering::natural || analysis.ordering == Ordering::given) return;
-  tree = symbolic::eliminate(graph, with_chains_sorted(tree, rows));
+  const auto last = std::span(analysis.tree.permutation).last(analysis.last_unknowns);
+  tree = symbolic::eliminate(graph, with_chains_sorted(tree, rows, last));
   rows = rows_below(graph, tree);
 }
 

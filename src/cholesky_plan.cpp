@@ -51,6 +51,7 @@ CholeskyPlan plan_of(const Pattern& pattern, const symbolic::Graph& graph,
       std::make_shared<symbolic::Analysis>(pattern, options.triangle, graph, std::move(ordering),
                                            symbolic::Granularity(), options.threads);
   analysis->expected_factorizations = options.expected_factorizations;
+  analysis->last_unknowns = symbolic::count_of(options.last);
   return CholeskyPlan(analysis);
 }
 

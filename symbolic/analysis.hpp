@@ -41,6 +41,7 @@ class Analysis {
   double fresh_flops;  // as in ChosenOrdering
   /// What a private plan for pivoting may cost depends on this.
   std::int64_t expected_factorizations = AnalysisOptions().expected_factorizations;
+  Index last_unknowns = 0;  // the caller has fixed the order of so many, at the end
   EliminationTree tree;
 
   Structure structure;

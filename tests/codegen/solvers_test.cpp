@@ -241,6 +241,24 @@ void add_pitfalls(Collection& collection) {
   add("tiny_pivot", true, {1, 2});
 }
 
+// Two constraints with zeros on the diagonal must wait for all variables. Variable 0 touches only
+// them, which tempts the generator to put them first in their supernode.
+void add_saddle_point(Collection& collection) {
+  constexpr int kVariables = 12, kSize = kVariables + 2;
+  Entries lower{{0, 0, 1}, {kVariables, 0, 1}, {kVariables + 1, 0, 1}};
+  for (int column = 1; column < kVariables; ++column)
+    for (int row = column; row < kSize; ++row)
+      lower.push_back({row, column, row == column ? 20 : std::sin(row * column)});
+  const SparseMatrix<double> a = compress(kSize, in_triangle(lower, Triangle::both));
+  const CholeskyPlan plan = analyze_cholesky(a.pattern(), {.last = {kVariables, kVariables + 1}});
+  collection.add<double>(generate_ldlt(plan, options_for<double>(collection, 0)),
+                         [=](CompiledSolver<double>& solver, const Library&) {
+                           REQUIRE(solver.factor(a.values()) == 0);
+                           const std::vector<double> b = random_vector(kSize);
+                           CHECK(backward_error(a, solver.solve(b, kSize), b) < kTolerance<double>);
+                         });
+}
+
 const Collection& collection() {
   static const Collection all = [] {
     Collection made;
@@ -263,6 +281,7 @@ const Collection& collection() {
     add_triangle<double>(made, generated_matrix("solid:3"), 3, 0, false);
     add_triangle<double>(made, generated_matrix("grid2d:50"), 4, 0, true);
     add_pitfalls(made);
+    add_saddle_point(made);
     return made;
   }();
   return all;
