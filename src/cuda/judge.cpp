@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include <symplan/status_error.hpp>
+
 #include "src/value_faults.hpp"
 
 namespace symplan::cuda {
@@ -113,7 +115,7 @@ Status Judge<T>::test_singularity(Index system) {
 template <class T>
 void Judge<T>::require_regular(Index system) {
   if (rules_) return;
-  if (const Status status = test_singularity(system); !status) throw Error(status.message());
+  if (const Status status = test_singularity(system); !status) throw StatusError(status);
 }
 
 template <class T>
