@@ -42,6 +42,11 @@ struct TriangularSolver<T>::State {
     if (has_few_entries(analysis.triangle))
       few.emplace(Few{{analysis.triangle.order, analysis.triangle.rows.with_sources()}});
   }
+  State(const State& other) : State(other.plan, other.options) {
+    intake.copy_outcome(other.intake);
+    few = other.few;
+    if (intake.has_values()) solver.load(other.solver);
+  }
 
   Status load(const T* values) {
     reach_values.note_new_values();
@@ -146,63 +151,36 @@ TriangularSolver<T>::TriangularSolver(const TriangularPlan& plan, ExecutorOption
     : state_(std::make_unique<State>(plan, options)) {}
 
 template <Scalar T>
-TriangularSolver<T>::TriangularSolver(const TriangularSolver& other)
-    : TriangularSolver(other.plan(), other.state().options) {
-  state_->intake.copy_outcome(other.state_->intake);
-  state_->few = other.state_->few;
-  if (state_->intake.has_values()) state_->solver.load(other.state_->solver);
-}
-
-template <Scalar T>
-TriangularSolver<T>& TriangularSolver<T>::operator=(const TriangularSolver& other) {
-  if (this != &other) *this = TriangularSolver(other);
-  return *this;
-}
-
-template <Scalar T>
-TriangularSolver<T>::TriangularSolver(TriangularSolver&& other) noexcept = default;
-template <Scalar T>
-TriangularSolver<T>& TriangularSolver<T>::operator=(TriangularSolver&& other) noexcept = default;
-template <Scalar T>
-TriangularSolver<T>::~TriangularSolver() = default;
-
-template <Scalar T>
-typename TriangularSolver<T>::State& TriangularSolver<T>::state() const {
-  if (!state_) throw_error("there are no values: the solver was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 const TriangularPlan& TriangularSolver<T>::plan() const {
-  return state().plan;
+  return state_->plan;
 }
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(std::span<const T> values) {
-  State& self = state();
+  State& self = *state_;
   return self.intake.accept(values, self.analysis.stored.repeats,
                             [&](const T* checked) { return self.load(checked); });
 }
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(const SparseMatrix<T>& matrix) {
-  return set_values(state().intake.values_of(matrix));
+  return set_values(state_->intake.values_of(matrix));
 }
 
 template <Scalar T>
 void TriangularSolver<T>::solve(std::span<const T> b, std::span<T> x) const {
-  state().solve(one_column(b), one_column(x));
+  state_->solve(one_column(b), one_column(x));
 }
 
 template <Scalar T>
 void TriangularSolver<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
-  state().solve(b, x);
+  state_->solve(b, x);
 }
 
 template <Scalar T>
 void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_values,
                                 std::span<T> x_values) const {
-  State& self = state();
+  State& self = *state_;
   self.require_values();
   const symbolic::ReachAnalysis& pruned = *reach.analysis();
   if (pruned.whole.get() != &self.analysis)
@@ -231,7 +209,7 @@ void TriangularSolver<T>::solve(const ReachPlan& reach, std::span<const T> b_val
 template <Scalar T>
 void TriangularSolver<T>::solve_sparse(const Indices& b_rows, std::span<const T> b_values,
                                        SparseVector<T>& x) const {
-  State& self = state();
+  State& self = *state_;
   self.require_values();
   check_sparse_b<T>(b_values, b_rows.size(), x.values);
   const T* const values = self.reach_values.by_columns();

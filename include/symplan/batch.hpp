@@ -6,6 +6,7 @@
 #include <span>
 
 #include <symplan/factorization.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan {
 
@@ -15,7 +16,7 @@ namespace symplan {
 template <Scalar T = double>
 class FactorBatch {
  public:
-  virtual ~FactorBatch();
+  virtual ~FactorBatch() = default;
 
   const CholeskyPlan& plan() const;
   std::int64_t count() const;
@@ -48,15 +49,12 @@ class FactorBatch {
   class State;
 
   explicit FactorBatch(std::unique_ptr<State> state);
-  FactorBatch(const FactorBatch& other);
-  FactorBatch(FactorBatch&& other) noexcept;
-  FactorBatch& operator=(const FactorBatch& other);
-  FactorBatch& operator=(FactorBatch&& other) noexcept;
+  FactorBatch(const FactorBatch&) = default;
+  FactorBatch(FactorBatch&&) noexcept = default;
+  FactorBatch& operator=(const FactorBatch&) = default;
+  FactorBatch& operator=(FactorBatch&&) noexcept = default;
 
-  State& state() const;
-
- private:
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 /// `count` systems with the guarantees of Cholesky.

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include <symplan/error.hpp>
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan {
 
@@ -31,11 +31,6 @@ template <Scalar T = double>
 class DenseCholesky {
  public:
   explicit DenseCholesky(std::int64_t size, DenseOptions options = {});
-  DenseCholesky(const DenseCholesky& other);
-  DenseCholesky(DenseCholesky&& other) noexcept;
-  DenseCholesky& operator=(const DenseCholesky& other);
-  DenseCholesky& operator=(DenseCholesky&& other) noexcept;
-  ~DenseCholesky();
 
   std::int32_t size() const;
 
@@ -59,8 +54,7 @@ class DenseCholesky {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 extern template class DenseCholesky<double>;

@@ -11,6 +11,7 @@
 #include <symplan/error.hpp>
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/sparse_matrix.hpp>
 
 namespace symplan {
@@ -60,7 +61,7 @@ struct [[nodiscard]] Refinement {
 template <Scalar T = double>
 class Factorization {
  public:
-  virtual ~Factorization();
+  virtual ~Factorization() = default;
 
   const CholeskyPlan& plan() const;
 
@@ -123,17 +124,14 @@ class Factorization {
   struct State;
 
   explicit Factorization(std::unique_ptr<State> state);
-  Factorization(const Factorization& other);
-  Factorization(Factorization&& other) noexcept;
-  Factorization& operator=(const Factorization& other);
-  Factorization& operator=(Factorization&& other) noexcept;
+  Factorization(const Factorization&) = default;
+  Factorization(Factorization&&) noexcept = default;
+  Factorization& operator=(const Factorization&) = default;
+  Factorization& operator=(Factorization&&) noexcept = default;
 
-  State& state() const;
-  /// The same, but throws if there is no factor.
+  /// The state. Throws if there is no factor.
   State& factored() const;
-
- private:
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 extern template class Factorization<double>;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include <symplan/factorization.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan {
 
@@ -27,9 +27,6 @@ class SelectedInverse {
  public:
   explicit SelectedInverse(const Factorization<T>& factor);
   SelectedInverse(const Factorization<T>&& factor) = delete;
-  SelectedInverse(SelectedInverse&& other) noexcept;
-  SelectedInverse& operator=(SelectedInverse&& other) noexcept;
-  ~SelectedInverse();
 
   /// Computes A^-1 on the pattern of L, unless that is up to date. The others do so as needed.
   void compute();
@@ -51,8 +48,7 @@ class SelectedInverse {
 
  private:
   class State;
-  State& state();
-  std::unique_ptr<State> state_;
+  detail::Owned<State> state_;
 };
 
 extern template class SelectedInverse<double>;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include <symplan/error.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/sparse_matrix.hpp>
 
 namespace symplan {
@@ -26,9 +26,6 @@ class MatrixProduct {
   explicit MatrixProduct(const Pattern& pattern, ProductOptions options = {});
   /// Plans, and sets the values. Throws if one is not finite.
   explicit MatrixProduct(const SparseMatrix<T>& matrix, ProductOptions options = {});
-  MatrixProduct(MatrixProduct&& other) noexcept;
-  MatrixProduct& operator=(MatrixProduct&& other) noexcept;
-  ~MatrixProduct();
 
   std::int32_t size() const;
 
@@ -42,8 +39,7 @@ class MatrixProduct {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Owned<State> state_;
 };
 
 extern template class MatrixProduct<double>;

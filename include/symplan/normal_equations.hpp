@@ -7,6 +7,7 @@
 #include <string>
 
 #include <symplan/cholesky.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan {
 
@@ -58,11 +59,6 @@ template <Scalar T = double>
 class NormalCholesky : public Cholesky<T> {
  public:
   explicit NormalCholesky(const NormalPlan& plan, const CholeskyOptions& options = {});
-  NormalCholesky(const NormalCholesky& other);
-  NormalCholesky(NormalCholesky&& other) noexcept;
-  NormalCholesky& operator=(const NormalCholesky& other);
-  NormalCholesky& operator=(NormalCholesky&& other) noexcept;
-  ~NormalCholesky() override;
 
   const NormalPlan& normal_plan() const { return plan_; }
 
@@ -82,7 +78,7 @@ class NormalCholesky : public Cholesky<T> {
   Status factor_product(std::span<const T> values, const T* weights, T shift);
 
   NormalPlan plan_;
-  std::unique_ptr<Multiplier> multiplier_;
+  detail::Copyable<Multiplier> multiplier_;
 };
 
 /// With `rank_deficient`, either row() or column() names the line of A that depends most on the
@@ -116,11 +112,6 @@ template <Scalar T = double>
 class LeastSquares {
  public:
   explicit LeastSquares(const NormalPlan& plan, const LeastSquaresOptions& options = {});
-  LeastSquares(const LeastSquares& other);
-  LeastSquares(LeastSquares&& other) noexcept;
-  LeastSquares& operator=(const LeastSquares& other);
-  LeastSquares& operator=(LeastSquares&& other) noexcept;
-  ~LeastSquares();
 
   const NormalPlan& plan() const;
 
@@ -142,8 +133,7 @@ class LeastSquares {
 
  private:
   class State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 extern template class NormalCholesky<double>;

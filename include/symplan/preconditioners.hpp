@@ -10,6 +10,7 @@
 
 #include <symplan/error.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/sparse_matrix.hpp>
 
 namespace symplan {
@@ -24,9 +25,9 @@ class Approximation;
 template <Scalar T = double>
 class Preconditioner {
  public:
-  Preconditioner(Preconditioner&& other) noexcept;
-  Preconditioner& operator=(Preconditioner&& other) noexcept;
-  virtual ~Preconditioner();
+  Preconditioner(Preconditioner&&) noexcept = default;
+  Preconditioner& operator=(Preconditioner&&) noexcept = default;
+  virtual ~Preconditioner() = default;
 
   const Pattern& pattern() const;
   std::int32_t size() const { return pattern().rows(); }
@@ -43,10 +44,7 @@ class Preconditioner {
 
  protected:
   explicit Preconditioner(std::unique_ptr<iterative::Approximation<T>> approximation);
-  iterative::Approximation<T>& approximation() const;
-
- private:
-  std::unique_ptr<iterative::Approximation<T>> approximation_;
+  detail::Owned<iterative::Approximation<T>> approximation_;
 };
 
 struct JacobiOptions {

@@ -8,6 +8,7 @@
 #include <symplan/error.hpp>
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/pattern.hpp>
 #include <symplan/sparse_matrix.hpp>
 
@@ -76,11 +77,6 @@ template <Scalar T = double>
 class Qr {
  public:
   explicit Qr(const QrPlan& plan, QrOptions options = {});
-  Qr(const Qr& other);
-  Qr(Qr&& other) noexcept;
-  Qr& operator=(const Qr& other);
-  Qr& operator=(Qr&& other) noexcept;
-  ~Qr();
 
   const QrPlan& plan() const;
 
@@ -109,8 +105,7 @@ class Qr {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 extern template class Qr<double>;

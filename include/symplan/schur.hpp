@@ -5,13 +5,13 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include <symplan/cholesky_plan.hpp>
 #include <symplan/error.hpp>
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/sparse_matrix.hpp>
 
 namespace symplan {
@@ -51,11 +51,6 @@ template <Scalar T = double>
 class SchurComplement {
  public:
   explicit SchurComplement(const SchurPlan& plan, const SchurOptions& options = {});
-  SchurComplement(const SchurComplement& other);
-  SchurComplement(SchurComplement&& other) noexcept;
-  SchurComplement& operator=(const SchurComplement& other);
-  SchurComplement& operator=(SchurComplement&& other) noexcept;
-  ~SchurComplement();
 
   const SchurPlan& plan() const;
 
@@ -76,8 +71,7 @@ class SchurComplement {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 extern template class SchurComplement<double>;

@@ -4,12 +4,12 @@
 #include <concepts>
 #include <cstdint>
 #include <iterator>
-#include <memory>
 #include <span>
 #include <string>
 
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan {
 
@@ -87,9 +87,6 @@ template <Scalar T = double>
 class JacobiStencil {
  public:
   explicit JacobiStencil(GridShape shape, ExecutorOptions options = {});
-  JacobiStencil(JacobiStencil&& other) noexcept;
-  JacobiStencil& operator=(JacobiStencil&& other) noexcept;
-  ~JacobiStencil();
 
   const GridShape& shape() const;
 
@@ -103,8 +100,7 @@ class JacobiStencil {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Owned<State> state_;
 };
 
 extern template class JacobiStencil<double>;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include <symplan/error.hpp>
 #include <symplan/matrix_view.hpp>
 #include <symplan/options.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/sparse_matrix.hpp>
 #include <symplan/triangular_plan.hpp>
 
@@ -27,11 +27,6 @@ template <Scalar T = double>
 class TriangularSolver {
  public:
   explicit TriangularSolver(const TriangularPlan& plan, ExecutorOptions options = {});
-  TriangularSolver(const TriangularSolver& other);
-  TriangularSolver(TriangularSolver&& other) noexcept;
-  TriangularSolver& operator=(const TriangularSolver& other);
-  TriangularSolver& operator=(TriangularSolver&& other) noexcept;
-  ~TriangularSolver();
 
   const TriangularPlan& plan() const;
 
@@ -55,8 +50,7 @@ class TriangularSolver {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Copyable<State> state_;
 };
 
 extern template class TriangularSolver<double>;

@@ -32,60 +32,37 @@ template <Scalar T>
 FactorBatch<T>::FactorBatch(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 template <Scalar T>
-FactorBatch<T>::FactorBatch(const FactorBatch& other)
-    : state_(std::make_unique<State>(other.state())) {}
-
-template <Scalar T>
-FactorBatch<T>& FactorBatch<T>::operator=(const FactorBatch& other) {
-  if (this != &other) *this = FactorBatch(other);
-  return *this;
-}
-
-template <Scalar T>
-FactorBatch<T>::FactorBatch(FactorBatch&& other) noexcept = default;
-template <Scalar T>
-FactorBatch<T>& FactorBatch<T>::operator=(FactorBatch&& other) noexcept = default;
-template <Scalar T>
-FactorBatch<T>::~FactorBatch() = default;
-
-template <Scalar T>
-typename FactorBatch<T>::State& FactorBatch<T>::state() const {
-  if (!state_) throw Error("there is no batch: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 const CholeskyPlan& FactorBatch<T>::plan() const {
-  return state().plan();
+  return state_->plan();
 }
 
 template <Scalar T>
 std::int64_t FactorBatch<T>::count() const {
-  return state().count();
+  return state_->count();
 }
 
 template <Scalar T>
 bool FactorBatch<T>::is_vectorized() const {
-  return state().is_vectorized();
+  return state_->is_vectorized();
 }
 
 template <Scalar T>
 std::int64_t FactorBatch<T>::factorize(MatrixView<const T> values, std::span<Status> statuses,
                                        T shift) {
-  state().forget();
+  state_->forget();
   return state_->factorize(state_->checked(values, shift, statuses), nullptr, statuses);
 }
 
 template <Scalar T>
 void FactorBatch<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
-  state().solve(state().checked(b, x));
+  state_->solve(state_->checked(b, x));
 }
 
 template <Scalar T>
 std::int64_t FactorBatch<T>::factorize_and_solve(MatrixView<const T> values, MatrixView<const T> b,
                                                  MatrixView<T> x, std::span<Status> statuses,
                                                  T shift) {
-  state().forget();
+  state_->forget();
   const batch::Matrices<T> matrices = state_->checked(values, shift, statuses);
   const batch::Vectors<T> vectors = state_->checked(b, x);
   if (overlap<T>(values, x)) throw Error("the values overlap x");
@@ -94,12 +71,12 @@ std::int64_t FactorBatch<T>::factorize_and_solve(MatrixView<const T> values, Mat
 
 template <Scalar T>
 double FactorBatch<T>::log_determinant(std::int64_t system) const {
-  return state().log_determinant(system);
+  return state_->log_determinant(system);
 }
 
 template <Scalar T>
 Inertia FactorBatch<T>::inertia(std::int64_t system) const {
-  return state().inertia(system);
+  return state_->inertia(system);
 }
 
 template <Scalar T>
@@ -113,7 +90,7 @@ LdltBatch<T>::LdltBatch(const CholeskyPlan& plan, std::int64_t count, const Ldlt
 
 template <Scalar T>
 std::int32_t LdltBatch<T>::changed_pivots(std::int64_t system) const {
-  return this->state().changed_pivots(system);
+  return this->state_->changed_pivots(system);
 }
 
 template class FactorBatch<double>;

@@ -48,7 +48,7 @@ class OrdinaryFactor {
   template <class Public>
   struct Opened : Public {
     using Public::Public;
-    const factor::Method<T>& method() const { return *this->state().method; }
+    const factor::Method<T>& method() const { return *this->state_->method; }
   };
   using Either = std::variant<Opened<Cholesky<T>>, Opened<Ldlt<T>>>;
 

@@ -4,17 +4,9 @@
 #include "src/cuda/factors.hpp"
 
 namespace symplan::cuda {
-namespace {
-
-template <class T>
-Factors<T>& unless_moved(const std::unique_ptr<Factors<T>>& factors) {
-  if (!factors) throw Error("there is no factor: it was moved away");
-  return *factors;
-}
-
-}  // namespace
 
 // With the one column of Pivots.
+
 template <Scalar T>
 std::int64_t device_bytes(const CholeskyPlan& plan, std::int64_t count) {
   return numeric::cuda::Factor<T>::bytes_for(*plan.analysis(), checked_count(count)) +
@@ -24,48 +16,37 @@ std::int64_t device_bytes(const CholeskyPlan& plan, std::int64_t count) {
 template <Scalar T>
 Factorization<T>::Factorization(std::unique_ptr<Factors<T>> factors)
     : factors_(std::move(factors)) {}
-template <Scalar T>
-Factorization<T>::Factorization(Factorization&& other) noexcept = default;
-template <Scalar T>
-Factorization<T>& Factorization<T>::operator=(Factorization&& other) noexcept = default;
-template <Scalar T>
-Factorization<T>::~Factorization() = default;
-
-template <Scalar T>
-Factors<T>& Factorization<T>::factors() const {
-  return unless_moved(factors_);
-}
 
 template <Scalar T>
 const CholeskyPlan& Factorization<T>::plan() const {
-  return factors().plan();
+  return factors_->plan();
 }
 
 template <Scalar T>
 Status Factorization<T>::factorize(Operand<const T> values, T shift) {
   Status status;
-  factors().factorize(values, {&status, 1}, shift);
+  factors_->factorize(values, {&status, 1}, shift);
   return status;
 }
 
 template <Scalar T>
 Status Factorization<T>::factorize(const SparseMatrix<T>& matrix, T shift) {
-  return factors().factorize(matrix, shift);
+  return factors_->factorize(matrix, shift);
 }
 
 template <Scalar T>
 void Factorization<T>::solve(Operand<const T> b, Operand<T> x) const {
-  factors().solve_all(b, x);
+  factors_->solve_all(b, x);
 }
 
 template <Scalar T>
 double Factorization<T>::log_determinant() const {
-  return factors().log_determinant(0);
+  return factors_->log_determinant(0);
 }
 
 template <Scalar T>
 Inertia Factorization<T>::inertia() const {
-  return factors().inertia(0);
+  return factors_->inertia(0);
 }
 
 template <Scalar T>
@@ -78,42 +59,31 @@ Ldlt<T>::Ldlt(const CholeskyPlan& plan, const LdltOptions& options, Stream strea
 
 template <Scalar T>
 std::int32_t Ldlt<T>::changed_pivots() const {
-  return this->factors().changed_pivots(0);
+  return this->factors_->changed_pivots(0);
 }
 
 template <Scalar T>
 FactorBatch<T>::FactorBatch(std::unique_ptr<Factors<T>> factors) : factors_(std::move(factors)) {}
-template <Scalar T>
-FactorBatch<T>::FactorBatch(FactorBatch&& other) noexcept = default;
-template <Scalar T>
-FactorBatch<T>& FactorBatch<T>::operator=(FactorBatch&& other) noexcept = default;
-template <Scalar T>
-FactorBatch<T>::~FactorBatch() = default;
-
-template <Scalar T>
-Factors<T>& FactorBatch<T>::factors() const {
-  return unless_moved(factors_);
-}
 
 template <Scalar T>
 const CholeskyPlan& FactorBatch<T>::plan() const {
-  return factors().plan();
+  return factors_->plan();
 }
 
 template <Scalar T>
 std::int64_t FactorBatch<T>::count() const {
-  return factors().count();
+  return factors_->count();
 }
 
 template <Scalar T>
 std::int64_t FactorBatch<T>::factorize(Operand<const T> values, std::span<Status> statuses,
                                        T shift) {
-  return factors().factorize(values, statuses, shift);
+  return factors_->factorize(values, statuses, shift);
 }
 
 template <Scalar T>
 void FactorBatch<T>::solve(Operand<const T> b, Operand<T> x) const {
-  factors().solve_each(b, x);
+  factors_->solve_each(b, x);
 }
 
 template <Scalar T>
@@ -127,12 +97,12 @@ std::int64_t FactorBatch<T>::factorize_and_solve(Operand<const T> values, Operan
 
 template <Scalar T>
 double FactorBatch<T>::log_determinant(std::int64_t system) const {
-  return factors().log_determinant(system);
+  return factors_->log_determinant(system);
 }
 
 template <Scalar T>
 Inertia FactorBatch<T>::inertia(std::int64_t system) const {
-  return factors().inertia(system);
+  return factors_->inertia(system);
 }
 
 template <Scalar T>
@@ -147,7 +117,7 @@ LdltBatch<T>::LdltBatch(const CholeskyPlan& plan, std::int64_t count, const Ldlt
 
 template <Scalar T>
 std::int32_t LdltBatch<T>::changed_pivots(std::int64_t system) const {
-  return this->factors().changed_pivots(system);
+  return this->factors_->changed_pivots(system);
 }
 
 #define SYMPLAN_INSTANTIATE(T)                                              \

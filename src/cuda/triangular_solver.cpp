@@ -44,39 +44,26 @@ struct TriangularSolver<T>::State {
 
 template <Scalar T>
 TriangularSolver<T>::TriangularSolver(const TriangularPlan& plan, ExecutorOptions options,
-                                      Stream stream) {
+                                      Stream stream)
+    : state_(std::make_unique<State>(plan, stream)) {
   check_threads(options.threads);
-  state_ = std::make_unique<State>(plan, stream);
-}
-
-template <Scalar T>
-TriangularSolver<T>::TriangularSolver(TriangularSolver&& other) noexcept = default;
-template <Scalar T>
-TriangularSolver<T>& TriangularSolver<T>::operator=(TriangularSolver&& other) noexcept = default;
-template <Scalar T>
-TriangularSolver<T>::~TriangularSolver() = default;
-
-template <Scalar T>
-typename TriangularSolver<T>::State& TriangularSolver<T>::state() const {
-  if (!state_) throw Error("there are no values: the solver was moved away");
-  return *state_;
 }
 
 template <Scalar T>
 const TriangularPlan& TriangularSolver<T>::plan() const {
-  return state().plan;
+  return state_->plan;
 }
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(Operand<const T> values) {
-  const std::scoped_lock lock(state().mutex);
+  const std::scoped_lock lock(state_->mutex);
   state_->outcome.reset();
   return state_->outcome.emplace(state_->load(values));
 }
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(const SparseMatrix<T>& matrix) {
-  const std::scoped_lock lock(state().mutex);
+  const std::scoped_lock lock(state_->mutex);
   state_->outcome.reset();
   check_same_pattern(matrix.pattern(), plan().pattern());
   return set_values(matrix.values());
@@ -85,7 +72,7 @@ Status TriangularSolver<T>::set_values(const SparseMatrix<T>& matrix) {
 // A b that is not finite always spoils x, so it is sought beforehand only if it would be lost.
 template <Scalar T>
 void TriangularSolver<T>::solve(Operand<const T> b, Operand<T> x) const {
-  State& own = state();
+  State& own = *state_;
   const std::scoped_lock lock(own.mutex);
   own.queue.require_current();
   if (!own.outcome) throw Error("there are no values: set_values has not succeeded");

@@ -51,6 +51,7 @@ struct DenseCholesky<T>::State {
         plan(symbolic::plan_dense(n)) {
     factors.emplace_back(plan, test);
   }
+  State(const State& other) : State(other.n, other.options) {}
 
   template <class Entry>
   Lower<Entry> triangle_of(MatrixView<Entry> matrices, Offset count = 1) const {
@@ -135,37 +136,14 @@ DenseCholesky<T>::DenseCholesky(std::int64_t size, DenseOptions options)
     : state_(std::make_unique<State>(size, options)) {}
 
 template <Scalar T>
-DenseCholesky<T>::DenseCholesky(const DenseCholesky& other)
-    : DenseCholesky(other.size(), other.state().options) {}
-
-template <Scalar T>
-DenseCholesky<T>& DenseCholesky<T>::operator=(const DenseCholesky& other) {
-  if (this != &other) *this = DenseCholesky(other);
-  return *this;
-}
-
-template <Scalar T>
-DenseCholesky<T>::DenseCholesky(DenseCholesky&& other) noexcept = default;
-template <Scalar T>
-DenseCholesky<T>& DenseCholesky<T>::operator=(DenseCholesky&& other) noexcept = default;
-template <Scalar T>
-DenseCholesky<T>::~DenseCholesky() = default;
-
-template <Scalar T>
-typename DenseCholesky<T>::State& DenseCholesky<T>::state() const {
-  if (!state_) throw Error("there is no plan: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 std::int32_t DenseCholesky<T>::size() const {
-  return state().n;
+  return state_->n;
 }
 
 // A view that is copied into the call stalls it for as long as a tiny matrix takes.
 template <Scalar T>
 Status DenseCholesky<T>::factorize(const MatrixView<T>& a) {
-  const Lower<T> lower = state().triangle_of(a);
+  const Lower<T> lower = state_->triangle_of(a);
   if (const Status status = state_->check_symmetry(lower); !status) return status;
   if (state_->unrolled && state_->unrolled(a.data(), a.stride(), state_->floor)) return {};
   if (lower.size == 0) return {};
@@ -181,24 +159,24 @@ void DenseCholesky<T>::solve(MatrixView<const T> factor, std::span<const T> b,
 template <Scalar T>
 void DenseCholesky<T>::solve(MatrixView<const T> factor, MatrixView<const T> b,
                              MatrixView<T> x) const {
-  const Lower<const T> lower = state().triangle_of(factor);
+  const Lower<const T> lower = state_->triangle_of(factor);
   check_solve<T>(factor, b, x);
   if (size() > 0) state_->solver.solve(lower, b, x, state_->options.threads);
 }
 
 template <Scalar T>
 Status DenseCholesky<T>::update(MatrixView<T> factor, MatrixView<const T> w) {
-  return state().change(Change::update, factor, w);
+  return state_->change(Change::update, factor, w);
 }
 
 template <Scalar T>
 Status DenseCholesky<T>::downdate(MatrixView<T> factor, MatrixView<const T> w) {
-  return state().change(Change::downdate, factor, w);
+  return state_->change(Change::downdate, factor, w);
 }
 
 template <Scalar T>
 std::int64_t DenseCholesky<T>::factorize_batch(MatrixView<T> matrices, std::span<Status> statuses) {
-  const Lower<T> first = state().triangle_of(matrices, std::ssize(statuses));
+  const Lower<T> first = state_->triangle_of(matrices, std::ssize(statuses));
   if (size() > 0)
     state_->factorize_batch(first, statuses);
   else
@@ -209,7 +187,7 @@ std::int64_t DenseCholesky<T>::factorize_batch(MatrixView<T> matrices, std::span
 template <Scalar T>
 void DenseCholesky<T>::solve_batch(MatrixView<const T> factors, MatrixView<const T> b,
                                    MatrixView<T> x) const {
-  const Lower<const T> first = state().triangle_of(factors, b.columns());
+  const Lower<const T> first = state_->triangle_of(factors, b.columns());
   check_solve<T>(factors, b, x);
   if (size() > 0) state_->solver.solve_batch(first, b, x, state_->options.threads);
 }

@@ -28,35 +28,8 @@ template <Scalar T>
 Factorization<T>::Factorization(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 template <Scalar T>
-Factorization<T>::Factorization(const Factorization& other) {
-  const State& original = other.state();
-  state_ = std::make_unique<State>(original.plan, original.form, original.threads,
-                                   original.method->clone());
-  state_->outcome = original.outcome;
-}
-
-template <Scalar T>
-Factorization<T>& Factorization<T>::operator=(const Factorization& other) {
-  if (this != &other) *this = Factorization(other);
-  return *this;
-}
-
-template <Scalar T>
-Factorization<T>::Factorization(Factorization&& other) noexcept = default;
-template <Scalar T>
-Factorization<T>& Factorization<T>::operator=(Factorization&& other) noexcept = default;
-template <Scalar T>
-Factorization<T>::~Factorization() = default;
-
-template <Scalar T>
-typename Factorization<T>::State& Factorization<T>::state() const {
-  if (!state_) throw Error("there is no factor: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 typename Factorization<T>::State& Factorization<T>::factored() const {
-  const std::optional<Status>& outcome = state().outcome;
+  const std::optional<Status>& outcome = state_->outcome;
   if (!outcome) throw Error("there is no factor: factorize has not succeeded");
   if (!*outcome) throw Error("there is no factor: " + outcome->message());
   return *state_;
@@ -64,12 +37,12 @@ typename Factorization<T>::State& Factorization<T>::factored() const {
 
 template <Scalar T>
 const CholeskyPlan& Factorization<T>::plan() const {
-  return state().plan;
+  return state_->plan;
 }
 
 template <Scalar T>
 void Factorization<T>::clear() {
-  state().outcome.reset();
+  state_->outcome.reset();
 }
 
 template <Scalar T>
@@ -113,7 +86,7 @@ void Factorization<T>::solve(MatrixView<const T> b, MatrixView<T> x, std::span<T
 
 template <Scalar T>
 std::size_t Factorization<T>::workspace_size(std::int64_t columns) const {
-  return state().method->workspace_size(columns);
+  return state_->method->workspace_size(columns);
 }
 
 template <Scalar T>

@@ -53,7 +53,7 @@ std::span<const std::int32_t> SchurPlan::kept() const {
 
 template <Scalar T>
 struct SchurComplement<T>::State {
-  State(const SchurPlan& plan, const PartialFactor<T>& factor) : plan(plan), factor(factor) {}
+  State(const State& other) : plan(other.plan), factor(other.factor) {}
   State(const SchurPlan& plan, const SchurOptions& options)
       : plan(plan), factor(plan.partial_, options) {}
 
@@ -84,46 +84,23 @@ SchurComplement<T>::SchurComplement(const SchurPlan& plan, const SchurOptions& o
     : state_(std::make_unique<State>(plan, options)) {}
 
 template <Scalar T>
-SchurComplement<T>::SchurComplement(const SchurComplement& other)
-    : state_(std::make_unique<State>(other.plan(), other.state().factor)) {}
-
-template <Scalar T>
-SchurComplement<T>& SchurComplement<T>::operator=(const SchurComplement& other) {
-  if (this != &other) *this = SchurComplement(other);
-  return *this;
-}
-
-template <Scalar T>
-SchurComplement<T>::SchurComplement(SchurComplement&& other) noexcept = default;
-template <Scalar T>
-SchurComplement<T>& SchurComplement<T>::operator=(SchurComplement&& other) noexcept = default;
-template <Scalar T>
-SchurComplement<T>::~SchurComplement() = default;
-
-template <Scalar T>
-typename SchurComplement<T>::State& SchurComplement<T>::state() const {
-  if (!state_) throw Error("there is no factor: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 const SchurPlan& SchurComplement<T>::plan() const {
-  return state().plan;
+  return state_->plan;
 }
 
 template <Scalar T>
 Status SchurComplement<T>::factorize(std::span<const T> values, T shift) {
-  return state().factor.factorize(values, shift);
+  return state_->factor.factorize(values, shift);
 }
 
 template <Scalar T>
 Status SchurComplement<T>::factorize(const SparseMatrix<T>& matrix, T shift) {
-  return state().factor.factorize(matrix, shift);
+  return state_->factor.factorize(matrix, shift);
 }
 
 template <Scalar T>
 void SchurComplement<T>::complement(MatrixView<T> s) const {
-  const numeric::Factor<T>& factor = state().factor.numbers();
+  const numeric::Factor<T>& factor = state_->factor.numbers();
   const Index kept = state_->kept();
   check_size("rows in S", s.rows(), kept);
   check_size("columns in S", s.columns(), kept);
@@ -145,7 +122,7 @@ void SchurComplement<T>::reduce(std::span<const T> b, std::span<T> g) const {
 
 template <Scalar T>
 void SchurComplement<T>::reduce(MatrixView<const T> b, MatrixView<T> g) const {
-  state().with_forward_solve(b, g.rows(), g.columns(), [&](MatrixView<T> y) {
+  state_->with_forward_solve(b, g.rows(), g.columns(), [&](MatrixView<T> y) {
     copy_columns<T>(rows_from(y, state_->interior()), g);
   });
 }
@@ -161,7 +138,7 @@ void SchurComplement<T>::expand(MatrixView<const T> b, MatrixView<const T> x2,
   for (Offset c = 0; c < x2.columns(); ++c)
     if (!iterative::all_finite(x2.column(c)))
       throw Error("x2 is not finite in column " + std::to_string(c + 1));
-  state().with_forward_solve(b, x2.rows(), x2.columns(), [&](MatrixView<T> y) {
+  state_->with_forward_solve(b, x2.rows(), x2.columns(), [&](MatrixView<T> y) {
     state_->factor.solve(Stage::D, y, y);
     copy_columns(x2, rows_from(y, state_->interior()));
     state_->factor.solve(Stage::Lt, y, y);

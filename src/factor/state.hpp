@@ -28,6 +28,9 @@ struct Factorization<T>::State {
 
   State(const CholeskyPlan& plan, Form form, int threads, std::unique_ptr<factor::Method<T>> method)
       : plan(plan), form(form), threads(threads), method(std::move(method)) {}
+  State(const State& other) : State(other.plan, other.form, other.threads, other.method->clone()) {
+    outcome = other.outcome;
+  }
 
   CholeskyPlan plan;
   Form form;

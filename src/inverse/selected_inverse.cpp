@@ -69,39 +69,26 @@ SelectedInverse<T>::SelectedInverse(const Factorization<T>& factor)
     : state_(std::make_unique<State>(factor)) {}
 
 template <Scalar T>
-SelectedInverse<T>::SelectedInverse(SelectedInverse&& other) noexcept = default;
-template <Scalar T>
-SelectedInverse<T>& SelectedInverse<T>::operator=(SelectedInverse&& other) noexcept = default;
-template <Scalar T>
-SelectedInverse<T>::~SelectedInverse() = default;
-
-template <Scalar T>
-typename SelectedInverse<T>::State& SelectedInverse<T>::state() {
-  if (!state_) throw Error("there is no inverse: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 void SelectedInverse<T>::compute() {
-  state().with_finder([](auto& finder, const auto& numbers) { finder.cells(numbers); });
+  state_->with_finder([](auto& finder, const auto& numbers) { finder.cells(numbers); });
 }
 
 template <Scalar T>
 void SelectedInverse<T>::diagonal(std::span<T> values) {
-  check_size("values", std::ssize(values), state().size());
+  check_size("values", std::ssize(values), state_->size());
   state_->with_finder([&](auto& finder, const auto& numbers) { finder.diagonal(numbers, values); });
 }
 
 template <Scalar T>
 void SelectedInverse<T>::on_pattern(std::span<T> values) {
-  check_size("values", std::ssize(values), state().pattern().entries());
+  check_size("values", std::ssize(values), state_->pattern().entries());
   state_->with_finder(
       [&](auto& finder, const auto& numbers) { finder.on_pattern(numbers, values); });
 }
 
 template <Scalar T>
 InverseOnFactor<T> SelectedInverse<T>::export_lower() {
-  return state().with_finder([](auto& finder, const numeric::Factor<T>& numbers) {
+  return state_->with_finder([](auto& finder, const numeric::Factor<T>& numbers) {
     const symbolic::Analysis& analysis = numbers.analysis();
     const Offset entries = analysis.tree.entries();
     if (entries > kMaxIndex)
@@ -133,7 +120,7 @@ template <Scalar T>
 void SelectedInverse<T>::entries(Indices rows, Indices columns, std::span<T> values) {
   check_size("columns for the rows", std::ssize(columns), std::ssize(rows));
   check_size("values", std::ssize(values), std::ssize(rows));
-  state().take(rows, columns);
+  state_->take(rows, columns);
   state_->find(values.data(), [&](auto want) {
     for (Offset k = 0; k < std::ssize(values); ++k) want(state_->rows[k], state_->columns[k], k);
   });
@@ -143,7 +130,7 @@ template <Scalar T>
 void SelectedInverse<T>::block(Indices rows, Indices columns, MatrixView<T> values) {
   check_size("rows of values", values.rows(), std::ssize(rows));
   check_size("columns of values", values.columns(), std::ssize(columns));
-  state().take(rows, columns);
+  state_->take(rows, columns);
   state_->find(values.data(), [&](auto want) {
     for (Offset j = 0; j < values.columns(); ++j)
       for (Offset i = 0; i < values.rows(); ++i)
@@ -154,7 +141,7 @@ void SelectedInverse<T>::block(Indices rows, Indices columns, MatrixView<T> valu
 template <Scalar T>
 void SelectedInverse<T>::diagonal_blocks(Indices block_sizes, std::span<T> values) {
   Offset needed = 0;
-  for_each_block(block_sizes, state().size(), [&](Index, Offset size) { needed += size * size; });
+  for_each_block(block_sizes, state_->size(), [&](Index, Offset size) { needed += size * size; });
   check_size("values", std::ssize(values), needed);
   state_->find(values.data(), [&](auto want) {
     Offset next = 0;

@@ -156,7 +156,7 @@ IncompleteCholesky<T>::IncompleteCholesky(const Pattern& pattern, SweepOptions o
 
 template <Scalar T>
 T IncompleteCholesky<T>::shift() const {
-  return static_cast<const iterative::CholeskyPair<T>&>(this->approximation()).shift();
+  return static_cast<const iterative::CholeskyPair<T>&>(*this->approximation_).shift();
 }
 
 template class SymmetricGaussSeidel<double>;

@@ -32,26 +32,13 @@ MatrixProduct<T>::MatrixProduct(const SparseMatrix<T>& matrix, ProductOptions op
 }
 
 template <Scalar T>
-MatrixProduct<T>::MatrixProduct(MatrixProduct&& other) noexcept = default;
-template <Scalar T>
-MatrixProduct<T>& MatrixProduct<T>::operator=(MatrixProduct&& other) noexcept = default;
-template <Scalar T>
-MatrixProduct<T>::~MatrixProduct() = default;
-
-template <Scalar T>
-typename MatrixProduct<T>::State& MatrixProduct<T>::state() const {
-  if (!state_) throw Error("there is no product: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 std::int32_t MatrixProduct<T>::size() const {
-  return state().input.size();
+  return state_->input.size();
 }
 
 template <Scalar T>
 Status MatrixProduct<T>::set_values(std::span<const T> values) {
-  State& self = state();
+  State& self = *state_;
   return self.input.accept(values, [&] {
     self.input.gather(self.slices.sources, self.values.data());
     return Status();
@@ -60,12 +47,12 @@ Status MatrixProduct<T>::set_values(std::span<const T> values) {
 
 template <Scalar T>
 Status MatrixProduct<T>::set_values(const SparseMatrix<T>& matrix) {
-  return set_values(state().input.values_of(matrix));
+  return set_values(state_->input.values_of(matrix));
 }
 
 template <Scalar T>
 double MatrixProduct<T>::multiply(std::span<const T> x, std::span<T> y) const {
-  const State& self = state();
+  const State& self = *state_;
   self.input.require_values("set_values");
   check_size("rows in x", std::ssize(x), size());
   check_size("rows in y", std::ssize(y), size());

@@ -7,36 +7,23 @@ Preconditioner<T>::Preconditioner(std::unique_ptr<iterative::Approximation<T>> a
     : approximation_(std::move(approximation)) {}
 
 template <Scalar T>
-Preconditioner<T>::Preconditioner(Preconditioner&& other) noexcept = default;
-template <Scalar T>
-Preconditioner<T>& Preconditioner<T>::operator=(Preconditioner&& other) noexcept = default;
-template <Scalar T>
-Preconditioner<T>::~Preconditioner() = default;
-
-template <Scalar T>
-iterative::Approximation<T>& Preconditioner<T>::approximation() const {
-  if (!approximation_) throw Error("there is no preconditioner: it was moved away");
-  return *approximation_;
-}
-
-template <Scalar T>
 const Pattern& Preconditioner<T>::pattern() const {
-  return approximation().input.pattern();
+  return approximation_->input.pattern();
 }
 
 template <Scalar T>
 Status Preconditioner<T>::factorize(std::span<const T> values) {
-  return approximation().input.accept(values, [&] { return approximation_->factorize(values); });
+  return approximation_->input.accept(values, [&] { return approximation_->factorize(values); });
 }
 
 template <Scalar T>
 Status Preconditioner<T>::factorize(const SparseMatrix<T>& matrix) {
-  return factorize(approximation().input.values_of(matrix));
+  return factorize(approximation_->input.values_of(matrix));
 }
 
 template <Scalar T>
 void Preconditioner<T>::solve(std::span<const T> b, std::span<T> x) const {
-  approximation().input.require_values("factorize");
+  approximation_->input.require_values("factorize");
   check_right_hand_sides(one_column(b), one_column<const T>(x), size());
   approximation_->solve(b, x);
 }

@@ -86,50 +86,27 @@ LeastSquares<T>::LeastSquares(const NormalPlan& plan, const LeastSquaresOptions&
     : state_(std::make_unique<State>(plan, options)) {}
 
 template <Scalar T>
-LeastSquares<T>::LeastSquares(const LeastSquares& other)
-    : state_(std::make_unique<State>(other.state())) {}
-
-template <Scalar T>
-LeastSquares<T>& LeastSquares<T>::operator=(const LeastSquares& other) {
-  if (this != &other) *this = LeastSquares(other);
-  return *this;
-}
-
-template <Scalar T>
-LeastSquares<T>::LeastSquares(LeastSquares&& other) noexcept = default;
-template <Scalar T>
-LeastSquares<T>& LeastSquares<T>::operator=(LeastSquares&& other) noexcept = default;
-template <Scalar T>
-LeastSquares<T>::~LeastSquares() = default;
-
-template <Scalar T>
-typename LeastSquares<T>::State& LeastSquares<T>::state() const {
-  if (!state_) throw Error("there is no factor: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 const NormalPlan& LeastSquares<T>::plan() const {
-  return state().solver.factor().normal_plan();
+  return state_->solver.factor().normal_plan();
 }
 
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(std::span<const T> values, T damping) {
-  state().outcome.reset();
+  state_->outcome.reset();
   return state_->factorize(values, {}, damping);
 }
 
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(std::span<const T> values, std::span<const T> weights,
                                               T damping) {
-  state().outcome.reset();
+  state_->outcome.reset();
   check_size("weights", std::ssize(weights), state_->pattern().rows());
   return state_->factorize(values, weights, damping);
 }
 
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(const SparseMatrix<T>& a, T damping) {
-  state().outcome.reset();
+  state_->outcome.reset();
   check_same_pattern(a.pattern(), state_->pattern());
   return factorize(a.values(), damping);
 }
@@ -137,19 +114,19 @@ LeastSquaresStatus LeastSquares<T>::factorize(const SparseMatrix<T>& a, T dampin
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(const SparseMatrix<T>& a, std::span<const T> weights,
                                               T damping) {
-  state().outcome.reset();
+  state_->outcome.reset();
   check_same_pattern(a.pattern(), state_->pattern());
   return factorize(a.values(), weights, damping);
 }
 
 template <Scalar T>
 LeastSquaresFit LeastSquares<T>::solve(std::span<const T> b, std::span<T> x) const {
-  return state().solve(b, x);
+  return state_->solve(b, x);
 }
 
 template <Scalar T>
 const Cholesky<T>& LeastSquares<T>::factor() const {
-  state().require_factor();
+  state_->require_factor();
   return state_->solver.factor();
 }
 

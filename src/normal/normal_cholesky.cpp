@@ -22,25 +22,6 @@ NormalCholesky<T>::NormalCholesky(const NormalPlan& plan, const CholeskyOptions&
       multiplier_(std::make_unique<Multiplier>(plan.analysis(), options.threads)) {}
 
 template <Scalar T>
-NormalCholesky<T>::NormalCholesky(const NormalCholesky& other)
-    : Cholesky<T>(other),
-      plan_(other.plan_),
-      multiplier_(std::make_unique<Multiplier>(*other.multiplier_)) {}
-
-template <Scalar T>
-NormalCholesky<T>& NormalCholesky<T>::operator=(const NormalCholesky& other) {
-  if (this != &other) *this = NormalCholesky(other);
-  return *this;
-}
-
-template <Scalar T>
-NormalCholesky<T>::NormalCholesky(NormalCholesky&& other) noexcept = default;
-template <Scalar T>
-NormalCholesky<T>& NormalCholesky<T>::operator=(NormalCholesky&& other) noexcept = default;
-template <Scalar T>
-NormalCholesky<T>::~NormalCholesky() = default;
-
-template <Scalar T>
 Status NormalCholesky<T>::factorize(std::span<const T> values, T shift) {
   return factor_product(values, nullptr, shift);
 }
@@ -48,7 +29,7 @@ Status NormalCholesky<T>::factorize(std::span<const T> values, T shift) {
 template <Scalar T>
 Status NormalCholesky<T>::factorize(std::span<const T> values, std::span<const T> weights,
                                     T shift) {
-  this->state().outcome.reset();
+  this->state_->outcome.reset();
   check_size("weights", std::ssize(weights), plan_.analysis()->vectors());
   for (std::size_t k = 0; k < weights.size(); ++k)
     if (!std::isfinite(weights[k])) throw Error("weights[" + std::to_string(k) + "] is not finite");
@@ -57,21 +38,21 @@ Status NormalCholesky<T>::factorize(std::span<const T> values, std::span<const T
 
 template <Scalar T>
 Status NormalCholesky<T>::factorize(const SparseMatrix<T>& a, T shift) {
-  this->state().outcome.reset();
+  this->state_->outcome.reset();
   check_same_pattern(a.pattern(), plan_.pattern());
   return factorize(a.values(), shift);
 }
 
 template <Scalar T>
 Status NormalCholesky<T>::factorize(const SparseMatrix<T>& a, std::span<const T> weights, T shift) {
-  this->state().outcome.reset();
+  this->state_->outcome.reset();
   check_same_pattern(a.pattern(), plan_.pattern());
   return factorize(a.values(), weights, shift);
 }
 
 template <Scalar T>
 Status NormalCholesky<T>::factor_product(std::span<const T> values, const T* weights, T shift) {
-  std::optional<Status>& outcome = this->state().outcome;
+  std::optional<Status>& outcome = this->state_->outcome;
   outcome.reset();
   check_size("values", std::ssize(values), plan_.pattern().entries());
   multiplier_->multiply(values.data(), weights);
@@ -88,7 +69,6 @@ Status NormalCholesky<T>::factor_product(std::span<const T> values, const T* wei
 
 template <Scalar T>
 std::span<const T> NormalCholesky<T>::product_values() const {
-  this->state();  // throws if it was moved away
   return multiplier_->values();
 }
 

@@ -27,6 +27,10 @@ struct Qr<T>::State {
       throw Error("rank_threshold is " + std::to_string(options.rank_threshold) +
                   ", but must be finite and 0 or more");
   }
+  State(const State& other) : State(other.plan, other.options) {
+    factor.assign(other.factor);
+    outcome = other.outcome;
+  }
 
   /// load() puts A into the cleared factor.
   template <class Load>
@@ -120,38 +124,13 @@ template <Scalar T>
 Qr<T>::Qr(const QrPlan& plan, QrOptions options) : state_(std::make_unique<State>(plan, options)) {}
 
 template <Scalar T>
-Qr<T>::Qr(const Qr& other) : Qr(other.plan(), other.state().options) {
-  state_->factor.assign(other.state_->factor);
-  state_->outcome = other.state_->outcome;
-}
-
-template <Scalar T>
-Qr<T>& Qr<T>::operator=(const Qr& other) {
-  if (this != &other) *this = Qr(other);
-  return *this;
-}
-
-template <Scalar T>
-Qr<T>::Qr(Qr&& other) noexcept = default;
-template <Scalar T>
-Qr<T>& Qr<T>::operator=(Qr&& other) noexcept = default;
-template <Scalar T>
-Qr<T>::~Qr() = default;
-
-template <Scalar T>
-typename Qr<T>::State& Qr<T>::state() const {
-  if (!state_) throw Error("there is no factor: it was moved away");
-  return *state_;
-}
-
-template <Scalar T>
 const QrPlan& Qr<T>::plan() const {
-  return state().plan;
+  return state_->plan;
 }
 
 template <Scalar T>
 Status Qr<T>::factorize(std::span<const T> values) {
-  State& self = state().cleared();
+  State& self = state_->cleared();
   check_size("values", std::ssize(values), plan().entries());
   return self.factorize([&] {
     if (const std::optional<Pattern>& pattern = plan().analysis()->pattern)
@@ -167,7 +146,7 @@ Status Qr<T>::factorize(std::span<const T> values) {
 
 template <Scalar T>
 Status Qr<T>::factorize(const SparseMatrix<T>& matrix) {
-  const std::optional<Pattern>& pattern = state().cleared().plan.analysis()->pattern;
+  const std::optional<Pattern>& pattern = state_->cleared().plan.analysis()->pattern;
   if (!pattern) throw Error("the plan is for a shape, so it takes no sparse matrix");
   check_same_pattern(matrix.pattern(), *pattern);
   return factorize(matrix.values());
@@ -175,7 +154,7 @@ Status Qr<T>::factorize(const SparseMatrix<T>& matrix) {
 
 template <Scalar T>
 Status Qr<T>::factorize(MatrixView<const T> a) {
-  State& self = state().cleared();
+  State& self = state_->cleared();
   if (plan().analysis()->pattern)
     throw Error("the plan is for a pattern, so it takes no dense matrix");
   check_size("rows in the matrix", a.rows(), plan().rows());
@@ -204,7 +183,7 @@ void Qr<T>::solve(std::span<const T> b, std::span<T> x) const {
 
 template <Scalar T>
 void Qr<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
-  State& self = state();
+  State& self = *state_;
   self.require_factor(/*of_full_rank=*/true);
   check_size("rows in x", x.rows(), plan().columns());
   check_size("columns in x", x.columns(), b.columns());
@@ -216,14 +195,14 @@ void Qr<T>::solve(MatrixView<const T> b, MatrixView<T> x) const {
 
 template <Scalar T>
 void Qr<T>::apply_q_transposed(MatrixView<T> b) const {
-  State& self = state();
+  State& self = *state_;
   self.require_factor(/*of_full_rank=*/false);
   self.with_rotated(b, [&](MatrixView<T> rotated) { self.deliver(rotated, b); });
 }
 
 template <Scalar T>
 void Qr<T>::apply_q(MatrixView<T> b) const {
-  State& self = state();
+  State& self = *state_;
   self.require_factor(/*of_full_rank=*/false);
   self.with_copy(b, [&](MatrixView<T> copy, MatrixView<T> product) {
     for (Offset j = 0; j < b.columns(); ++j)
@@ -245,13 +224,13 @@ void Qr<T>::apply_q_transposed(std::span<T> b) const {
 
 template <Scalar T>
 SparseMatrix<T> Qr<T>::r() const {
-  state().require_factor(/*of_full_rank=*/false);
+  state_->require_factor(/*of_full_rank=*/false);
   const Index size = plan().columns();
   std::vector<Index> starts{0}, columns;
   std::vector<T> values;
   values.reserve(checked_count(plan().factor_entries(), "entries in R"));
   for (Index row = 0; row < size; ++row) {
-    for (Index column = row; const T value : state().factor.row_of_r(row)) {
+    for (Index column = row; const T value : state_->factor.row_of_r(row)) {
       columns.push_back(column++);
       values.push_back(value);
     }
@@ -262,13 +241,13 @@ SparseMatrix<T> Qr<T>::r() const {
 
 template <Scalar T>
 void Qr<T>::copy_r(MatrixView<T> r) const {
-  state().require_factor(/*of_full_rank=*/false);
+  state_->require_factor(/*of_full_rank=*/false);
   const Index size = plan().columns();
   check_size("rows in R", r.rows(), size);
   check_size("columns in R", r.columns(), size);
   for (Index column = 0; column < size; ++column) std::ranges::fill(r.column(column), T{0});
   for (Index row = 0; row < size; ++row)
-    for (Index column = row; const T value : state().factor.row_of_r(row)) r(row, column++) = value;
+    for (Index column = row; const T value : state_->factor.row_of_r(row)) r(row, column++) = value;
 }
 
 template class Qr<double>;

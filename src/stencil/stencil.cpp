@@ -69,42 +69,29 @@ JacobiStencil<T>::JacobiStencil(GridShape shape, ExecutorOptions options)
     : state_(std::make_unique<State>(shape, options.threads)) {}
 
 template <Scalar T>
-JacobiStencil<T>::JacobiStencil(JacobiStencil&& other) noexcept = default;
-template <Scalar T>
-JacobiStencil<T>& JacobiStencil<T>::operator=(JacobiStencil&& other) noexcept = default;
-template <Scalar T>
-JacobiStencil<T>::~JacobiStencil() = default;
-
-template <Scalar T>
-typename JacobiStencil<T>::State& JacobiStencil<T>::state() const {
-  if (!state_) throw Error("the stencil was moved from");
-  return *state_;
-}
-
-template <Scalar T>
 const GridShape& JacobiStencil<T>::shape() const {
-  return state().shape;
+  return state_->shape;
 }
 
 template <Scalar T>
 void JacobiStencil<T>::run(GridValues<T> u, std::int64_t steps) {
-  state().run(u, std::nullopt, steps);
+  state_->run(u, std::nullopt, steps);
 }
 
 template <Scalar T>
 void JacobiStencil<T>::run(GridValues<T> u, GridValues<const T> source, std::int64_t steps) {
-  state().run(u, source, steps);
+  state_->run(u, source, steps);
 }
 
 template <Scalar T>
 StencilResult JacobiStencil<T>::solve(GridValues<T> u, const StencilGoal& goal) {
-  return state().solve(u, std::nullopt, goal);
+  return state_->solve(u, std::nullopt, goal);
 }
 
 template <Scalar T>
 StencilResult JacobiStencil<T>::solve(GridValues<T> u, GridValues<const T> source,
                                       const StencilGoal& goal) {
-  return state().solve(u, source, goal);
+  return state_->solve(u, source, goal);
 }
 
 template class JacobiStencil<double>;

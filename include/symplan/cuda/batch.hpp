@@ -6,6 +6,7 @@
 #include <span>
 
 #include <symplan/cuda/factorization.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan::cuda {
 
@@ -14,7 +15,7 @@ namespace symplan::cuda {
 template <Scalar T = double>
 class FactorBatch {
  public:
-  virtual ~FactorBatch();
+  virtual ~FactorBatch() = default;
 
   const CholeskyPlan& plan() const;
   std::int64_t count() const;
@@ -41,13 +42,10 @@ class FactorBatch {
 
  protected:
   explicit FactorBatch(std::unique_ptr<Factors<T>> factors);
-  FactorBatch(FactorBatch&& other) noexcept;
-  FactorBatch& operator=(FactorBatch&& other) noexcept;
+  FactorBatch(FactorBatch&&) noexcept = default;
+  FactorBatch& operator=(FactorBatch&&) noexcept = default;
 
-  Factors<T>& factors() const;
-
- private:
-  std::unique_ptr<Factors<T>> factors_;
+  detail::Owned<Factors<T>> factors_;
 };
 
 template <Scalar T = double>

@@ -6,6 +6,7 @@
 
 #include <symplan/cuda/memory.hpp>
 #include <symplan/factorization.hpp>
+#include <symplan/owned.hpp>
 
 namespace symplan::cuda {
 
@@ -21,7 +22,7 @@ std::int64_t device_bytes(const CholeskyPlan& plan, std::int64_t count = 1);
 template <Scalar T = double>
 class Factorization {
  public:
-  virtual ~Factorization();
+  virtual ~Factorization() = default;
 
   const CholeskyPlan& plan() const;
 
@@ -41,13 +42,10 @@ class Factorization {
 
  protected:
   explicit Factorization(std::unique_ptr<Factors<T>> factors);
-  Factorization(Factorization&& other) noexcept;
-  Factorization& operator=(Factorization&& other) noexcept;
+  Factorization(Factorization&&) noexcept = default;
+  Factorization& operator=(Factorization&&) noexcept = default;
 
-  Factors<T>& factors() const;
-
- private:
-  std::unique_ptr<Factors<T>> factors_;
+  detail::Owned<Factors<T>> factors_;
 };
 
 template <Scalar T = double>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include <symplan/cuda/memory.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/stencil.hpp>
 
 namespace symplan::cuda {
@@ -15,9 +15,6 @@ template <Scalar T = double>
 class JacobiStencil {
  public:
   explicit JacobiStencil(GridShape shape, ExecutorOptions options = {}, Stream stream = nullptr);
-  JacobiStencil(JacobiStencil&& other) noexcept;
-  JacobiStencil& operator=(JacobiStencil&& other) noexcept;
-  ~JacobiStencil();
 
   const GridShape& shape() const;
 
@@ -31,8 +28,7 @@ class JacobiStencil {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Owned<State> state_;
 };
 
 extern template class JacobiStencil<double>;

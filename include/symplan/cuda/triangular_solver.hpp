@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include <symplan/cuda/memory.hpp>
+#include <symplan/owned.hpp>
 #include <symplan/sparse_matrix.hpp>
 #include <symplan/triangular_plan.hpp>
 
@@ -21,9 +21,6 @@ class TriangularSolver {
  public:
   explicit TriangularSolver(const TriangularPlan& plan, ExecutorOptions options = {},
                             Stream stream = nullptr);
-  TriangularSolver(TriangularSolver&& other) noexcept;
-  TriangularSolver& operator=(TriangularSolver&& other) noexcept;
-  ~TriangularSolver();
 
   const TriangularPlan& plan() const;
 
@@ -38,8 +35,7 @@ class TriangularSolver {
 
  private:
   struct State;
-  State& state() const;
-  std::unique_ptr<State> state_;
+  detail::Owned<State> state_;
 };
 
 extern template class TriangularSolver<double>;

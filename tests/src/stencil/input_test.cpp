@@ -51,7 +51,7 @@ TEST_CASE("wrong sizes, overlap and bad counts are refused") {
 
   const tested::JacobiStencil<double> heir = std::move(stencil);
   // NOLINTNEXTLINE(bugprone-use-after-move)
-  check_error([&] { stencil.run(u, 1); }, {"moved from"});
+  check_error([&] { stencil.run(u, 1); }, {"moved away"});
 }
 
 TEST_CASE_TEMPLATE("a bad value is named, and u stays as it was", T, double, float) {
