@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <span>
 
 #include <symplan/error.hpp>
@@ -11,6 +10,7 @@
 #include "numeric/buffer.hpp"
 #include "numeric/kernels.hpp"
 #include "src/checks.hpp"
+#include "src/outcome.hpp"
 #include "src/value_faults.hpp"
 #include "symbolic/sorted_rows.hpp"
 
@@ -29,8 +29,7 @@ class ValueIntake {
   template <class Use>
   Status accept(std::span<const T> values, std::span<const symbolic::Repeat> repeats,
                 const Use& use) {
-    // Whatever goes wrong, the previous matrix must not pass for this one.
-    outcome_.reset();
+    outcome_.forget();
     check_size("values", std::ssize(values), pattern_.entries());
     summed_.ensure(repeats.empty() ? 0 : values.size());
     Status status = find_fault(values);
@@ -40,28 +39,21 @@ class ValueIntake {
       for (const auto [first, again] : repeats) sums[first] += sums[again];
       status = find_fault(values = sums);
     }
-    return outcome_.emplace(status ? use(values.data()) : status);
+    return outcome_.record(status ? use(values.data()) : status);
   }
 
   std::span<const T> values_of(const SparseMatrix<T>& matrix) {
-    outcome_.reset();
+    outcome_.forget();
     check_same_pattern(matrix.pattern(), pattern_);
     return matrix.values();
   }
 
-  bool has_values() const { return outcome_ && *outcome_; }
+  bool has_values() const { return outcome_.succeeded(); }
   /// Throws unless `verb`, the call that takes values, has succeeded.
-  void require_values(const char* verb) const {
-    if (!has_values()) throw_no_values(verb);
-  }
+  void require_values(const char* verb) const { outcome_.require_values(verb); }
   void copy_outcome(const ValueIntake& other) { outcome_ = other.outcome_; }
 
  private:
-  [[noreturn, gnu::noinline]] void throw_no_values(const char* verb) const {
-    throw Error("there are no values: " + std::string(verb) + " has not succeeded" +
-                (outcome_ ? ": " + outcome_->message() : ""));
-  }
-
   Status find_fault(std::span<const T> values) const {
     if (numeric::best_kernels<T>().all_finite(values.data(), std::ssize(values))) return {};
     return find_not_finite(pattern_, {.triangle = triangle_, .unit_diagonal = unit_diagonal_},
@@ -72,7 +64,7 @@ class ValueIntake {
   Triangle triangle_;
   bool unit_diagonal_;
   numeric::Buffer<T> summed_;  // only if there are repeats
-  std::optional<Status> outcome_;
+  Outcome<> outcome_;
 };
 
 }  // namespace symplan

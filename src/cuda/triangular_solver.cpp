@@ -2,13 +2,13 @@
 
 #include <cmath>
 #include <mutex>
-#include <optional>
 
 #include <symplan/triangular_solver.hpp>
 
 #include "numeric/cuda/gauge.hpp"
 #include "numeric/cuda/substituter.hpp"
 #include "src/cuda/operands.hpp"
+#include "src/outcome.hpp"
 
 namespace symplan::cuda {
 
@@ -38,7 +38,7 @@ struct TriangularSolver<T>::State {
   numeric::cuda::Substituter<T> solver;
   numeric::cuda::Gauge<T> b_size;
   std::recursive_mutex mutex;
-  std::optional<Status> outcome;  // of the last set_values, if it ran to its end
+  Outcome<> outcome;
   Staging<T> values, b, x;
 };
 
@@ -57,14 +57,14 @@ const TriangularPlan& TriangularSolver<T>::plan() const {
 template <Scalar T>
 Status TriangularSolver<T>::set_values(Operand<const T> values) {
   const std::scoped_lock lock(state_->mutex);
-  state_->outcome.reset();
-  return state_->outcome.emplace(state_->load(values));
+  state_->outcome.forget();
+  return state_->outcome.record(state_->load(values));
 }
 
 template <Scalar T>
 Status TriangularSolver<T>::set_values(const SparseMatrix<T>& matrix) {
   const std::scoped_lock lock(state_->mutex);
-  state_->outcome.reset();
+  state_->outcome.forget();
   check_same_pattern(matrix.pattern(), plan().pattern());
   return set_values(matrix.values());
 }
@@ -75,8 +75,7 @@ void TriangularSolver<T>::solve(Operand<const T> b, Operand<T> x) const {
   State& own = *state_;
   const std::scoped_lock lock(own.mutex);
   own.queue.require_current();
-  if (!own.outcome) throw Error("there are no values: set_values has not succeeded");
-  if (!*own.outcome) throw Error("there are no values: " + own.outcome->message());
+  own.outcome.require_values("set_values");
   check_right_hand_sides<T>(b.addresses(), x.addresses(), plan().size());
 
   const MatrixView<const T> all_b = own.b.bring(own.queue, b, "b");

@@ -25,7 +25,7 @@ template <class T, class State, class... Vectors>
 Status apply(Change change, State& state, const Vectors&... w) {
   auto& method = static_cast<factor::Definite<T>&>(state.method->in_full_precision());
   const Status status = method.change(change, w...);
-  if (method.is_lost()) state.outcome = status;
+  if (method.is_lost()) state.outcome.record(status);
   return status;
 }
 

@@ -29,9 +29,7 @@ Factorization<T>::Factorization(std::unique_ptr<State> state) : state_(std::move
 
 template <Scalar T>
 typename Factorization<T>::State& Factorization<T>::factored() const {
-  const std::optional<Status>& outcome = state_->outcome;
-  if (!outcome) throw Error("there is no factor: factorize has not succeeded");
-  if (!*outcome) throw Error("there is no factor: " + outcome->message());
+  state_->outcome.require_factor();
   return *state_;
 }
 
@@ -42,16 +40,15 @@ const CholeskyPlan& Factorization<T>::plan() const {
 
 template <Scalar T>
 void Factorization<T>::clear() {
-  state_->outcome.reset();
+  state_->outcome.forget();
 }
 
 template <Scalar T>
 Status Factorization<T>::factorize(std::span<const T> values, T shift) {
-  // Whatever goes wrong, the previous matrix's factor must not pass for this one's.
   clear();
   check_size("values", std::ssize(values), plan().pattern().entries());
   if (!std::isfinite(shift)) throw Error("the shift is not finite");
-  return state_->outcome.emplace(with_symmetric(
+  return state_->outcome.record(with_symmetric(
       *plan().analysis(), values, [&] { return state_->method->factorize(values, shift); }));
 }
 

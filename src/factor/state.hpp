@@ -8,6 +8,7 @@
 
 #include "src/factor/kept_matrix.hpp"
 #include "src/factor/method.hpp"
+#include "src/outcome.hpp"
 
 namespace symplan {
 
@@ -36,7 +37,7 @@ struct Factorization<T>::State {
   Form form;
   int threads;
   std::unique_ptr<factor::Method<T>> method;
-  std::optional<Status> outcome;  // of the last factorization, if it ran to its end
+  Outcome<> outcome;
   SubsetValues<T> subset;
   symbolic::Pool<SparseScratch> sparse_scratch;
   symbolic::Pool<RefinementScratch> refinement_scratch;

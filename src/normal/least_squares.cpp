@@ -1,11 +1,11 @@
 #include <cmath>
-#include <optional>
 #include <sstream>
 
 #include <symplan/normal_equations.hpp>
 
 #include "src/checks.hpp"
 #include "src/normal/seminormal.hpp"
+#include "src/outcome.hpp"
 
 namespace symplan {
 namespace {
@@ -48,22 +48,17 @@ class LeastSquares<T>::State {
         throw Error("weights[" + std::to_string(row) + "] is negative or not finite");
 
     const Status status = solver.factorize(values, weights, damping);
-    if (status || status.code() == StatusCode::not_finite) return outcome.emplace(status);
+    if (status || status.code() == StatusCode::not_finite) return outcome.record(status);
     const Index line = status.column();
     if (solver.is_too_small(line))
       throw Error("the product underflows at " + place_name(line, line) +
                   ": scale A or the weights up");
-    return outcome.emplace(Status(StatusCode::rank_deficient, solver.by_rows() ? line : kNone,
-                                  solver.by_rows() ? kNone : line));
-  }
-
-  void require_factor() const {
-    if (!outcome) throw Error("there is no factor: factorize has not succeeded");
-    if (!*outcome) throw Error("there is no factor: " + outcome->message());
+    return outcome.record(Status(StatusCode::rank_deficient, solver.by_rows() ? line : kNone,
+                                 solver.by_rows() ? kNone : line));
   }
 
   LeastSquaresFit solve(std::span<const T> b, std::span<T> x) const {
-    require_factor();
+    outcome.require_factor();
     check_size("rows in b", std::ssize(b), pattern().rows());
     check_size("rows in x", std::ssize(x), pattern().columns());
     check_finite(one_column(b));
@@ -78,7 +73,7 @@ class LeastSquares<T>::State {
   const Pattern& pattern() const { return solver.pattern(); }
 
   normal::Seminormal<T> solver;
-  std::optional<LeastSquaresStatus> outcome;  // of the last factorization, if it ran to its end
+  Outcome<LeastSquaresStatus> outcome;
 };
 
 template <Scalar T>
@@ -92,21 +87,21 @@ const NormalPlan& LeastSquares<T>::plan() const {
 
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(std::span<const T> values, T damping) {
-  state_->outcome.reset();
+  state_->outcome.forget();
   return state_->factorize(values, {}, damping);
 }
 
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(std::span<const T> values, std::span<const T> weights,
                                               T damping) {
-  state_->outcome.reset();
+  state_->outcome.forget();
   check_size("weights", std::ssize(weights), state_->pattern().rows());
   return state_->factorize(values, weights, damping);
 }
 
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(const SparseMatrix<T>& a, T damping) {
-  state_->outcome.reset();
+  state_->outcome.forget();
   check_same_pattern(a.pattern(), state_->pattern());
   return factorize(a.values(), damping);
 }
@@ -114,7 +109,7 @@ LeastSquaresStatus LeastSquares<T>::factorize(const SparseMatrix<T>& a, T dampin
 template <Scalar T>
 LeastSquaresStatus LeastSquares<T>::factorize(const SparseMatrix<T>& a, std::span<const T> weights,
                                               T damping) {
-  state_->outcome.reset();
+  state_->outcome.forget();
   check_same_pattern(a.pattern(), state_->pattern());
   return factorize(a.values(), weights, damping);
 }
@@ -126,7 +121,7 @@ LeastSquaresFit LeastSquares<T>::solve(std::span<const T> b, std::span<T> x) con
 
 template <Scalar T>
 const Cholesky<T>& LeastSquares<T>::factor() const {
-  state_->require_factor();
+  state_->outcome.require_factor();
   return state_->solver.factor();
 }
 

@@ -29,7 +29,7 @@ Status NormalCholesky<T>::factorize(std::span<const T> values, T shift) {
 template <Scalar T>
 Status NormalCholesky<T>::factorize(std::span<const T> values, std::span<const T> weights,
                                     T shift) {
-  this->state_->outcome.reset();
+  this->state_->outcome.forget();
   check_size("weights", std::ssize(weights), plan_.analysis()->vectors());
   for (std::size_t k = 0; k < weights.size(); ++k)
     if (!std::isfinite(weights[k])) throw Error("weights[" + std::to_string(k) + "] is not finite");
@@ -38,22 +38,22 @@ Status NormalCholesky<T>::factorize(std::span<const T> values, std::span<const T
 
 template <Scalar T>
 Status NormalCholesky<T>::factorize(const SparseMatrix<T>& a, T shift) {
-  this->state_->outcome.reset();
+  this->state_->outcome.forget();
   check_same_pattern(a.pattern(), plan_.pattern());
   return factorize(a.values(), shift);
 }
 
 template <Scalar T>
 Status NormalCholesky<T>::factorize(const SparseMatrix<T>& a, std::span<const T> weights, T shift) {
-  this->state_->outcome.reset();
+  this->state_->outcome.forget();
   check_same_pattern(a.pattern(), plan_.pattern());
   return factorize(a.values(), weights, shift);
 }
 
 template <Scalar T>
 Status NormalCholesky<T>::factor_product(std::span<const T> values, const T* weights, T shift) {
-  std::optional<Status>& outcome = this->state_->outcome;
-  outcome.reset();
+  Outcome<>& outcome = this->state_->outcome;
+  outcome.forget();
   check_size("values", std::ssize(values), plan_.pattern().entries());
   multiplier_->multiply(values.data(), weights);
   const Status status = Cholesky<T>::factorize(multiplier_->values(), shift);
@@ -61,8 +61,8 @@ Status NormalCholesky<T>::factor_product(std::span<const T> values, const T* wei
 
   // Each value is squared into the diagonal, so a bad one is sought only now.
   if (const Status cause = find_not_finite(plan_.pattern(), {}, values); !cause)
-    return outcome.emplace(cause);
-  outcome.reset();
+    return outcome.record(cause);
+  outcome.forget();
   throw Error("the product overflows at " + place_name(status.row(), status.column()) +
               ": scale A or the weights down");
 }

@@ -8,6 +8,7 @@
 #include "numeric/rotations/qr_factor.hpp"
 #include "numeric/scratch_pool.hpp"
 #include "src/checks.hpp"
+#include "src/outcome.hpp"
 #include "src/rotations/qr_analysis.hpp"
 
 namespace symplan {
@@ -37,8 +38,7 @@ struct Qr<T>::State {
   Status factorize(Load load) {
     std::ranges::fill(factor.cells(), T{0});
     load();
-    outcome = factorize_loaded();
-    return *outcome;
+    return outcome.record(factorize_loaded());
   }
 
   Status factorize_loaded() {
@@ -63,9 +63,7 @@ struct Qr<T>::State {
   }
 
   void require_factor(bool of_full_rank) const {
-    if (!outcome) throw Error("there is no factor: factorize has not succeeded");
-    if (!*outcome && (of_full_rank || outcome->code() != StatusCode::rank_deficient))
-      throw Error("there is no factor: " + outcome->message());
+    if (of_full_rank || !outcome.is(StatusCode::rank_deficient)) outcome.require_factor();
   }
 
   /// Calls use(copy, spare) with a copy of b and another matrix of its size.
@@ -80,12 +78,6 @@ struct Qr<T>::State {
       if (!is_finite(room.first(size))) check_finite(b);
       use(copy, MatrixView<T>(room.data() + size, b.rows(), b.columns()));
     });
-  }
-
-  /// Whatever goes wrong next, the previous matrix's factor must not pass for the new one's.
-  State& cleared() {
-    outcome.reset();
-    return *this;
   }
 
   /// Calls use(Q^T b).
@@ -116,7 +108,7 @@ struct Qr<T>::State {
   QrOptions options;
   const numeric::Kernels<T>& kernels = numeric::best_kernels<T>();
   numeric::QrFactor<T> factor;
-  std::optional<Status> outcome;  // of the last factorize, if it ran to its end
+  Outcome<> outcome;
   numeric::ScratchPool<T> scratch;
 };
 
@@ -130,7 +122,8 @@ const QrPlan& Qr<T>::plan() const {
 
 template <Scalar T>
 Status Qr<T>::factorize(std::span<const T> values) {
-  State& self = state_->cleared();
+  State& self = *state_;
+  self.outcome.forget();
   check_size("values", std::ssize(values), plan().entries());
   return self.factorize([&] {
     if (const std::optional<Pattern>& pattern = plan().analysis()->pattern)
@@ -146,7 +139,8 @@ Status Qr<T>::factorize(std::span<const T> values) {
 
 template <Scalar T>
 Status Qr<T>::factorize(const SparseMatrix<T>& matrix) {
-  const std::optional<Pattern>& pattern = state_->cleared().plan.analysis()->pattern;
+  state_->outcome.forget();
+  const std::optional<Pattern>& pattern = state_->plan.analysis()->pattern;
   if (!pattern) throw Error("the plan is for a shape, so it takes no sparse matrix");
   check_same_pattern(matrix.pattern(), *pattern);
   return factorize(matrix.values());
@@ -154,7 +148,8 @@ Status Qr<T>::factorize(const SparseMatrix<T>& matrix) {
 
 template <Scalar T>
 Status Qr<T>::factorize(MatrixView<const T> a) {
-  State& self = state_->cleared();
+  State& self = *state_;
+  self.outcome.forget();
   if (plan().analysis()->pattern)
     throw Error("the plan is for a pattern, so it takes no dense matrix");
   check_size("rows in the matrix", a.rows(), plan().rows());
