@@ -1,4 +1,5 @@
 #include "src/cuda/factors.hpp"
+#include "src/first_fault.hpp"
 
 #include <cmath>
 #include <string>
@@ -150,24 +151,15 @@ void Factors<T>::solve_each(Operand<const T> b, Operand<T> x) {
   const MatrixView<const T> all_b = b_.bring(queue_, b, "b");
   const MatrixView<T> all_x = x_.room_for(queue_, x, "x");
 
-  Index first_faulty = count();
-  std::string message;
-  const auto passes = [&](Index system, auto check) {
-    try {
-      check();
-      return true;
-    } catch (const Error& error) {
-      if (system < first_faulty) message = error.what();
-      first_faulty = std::min(first_faulty, system);
-      return false;
-    }
-  };
+  FirstFault fault;
   const auto has_finite_b = [&](Index system) { return !std::isinf(b_sizes_.largest(system)); };
   b_sizes_.measure_columns(queue_, all_b);
   queue_.wait();
-  for (Index system = 0; system < first_faulty; ++system)
-    if (statuses_[system] && !has_finite_b(system))
-      passes(system, [&] { check_finite(queue_, columns_of(all_b, system, 1)); });
+  for (Index system = 0; system < count(); ++system)
+    if (statuses_[system] && !has_finite_b(system)) {
+      fault.attempt(system, [&] { check_finite(queue_, columns_of(all_b, system, 1)); });
+      break;
+    }
 
   factor_.solve({all_b, all_x, count(), 0, 1});
   x_sizes_.measure_columns(queue_, all_x);
@@ -175,12 +167,11 @@ void Factors<T>::solve_each(Operand<const T> b, Operand<T> x) {
   constexpr int kNotANumberByte = 0xFF;
   for (Index system = 0; system < count(); ++system)
     if (!statuses_[system] || !has_finite_b(system) ||
-        !passes(system, [&] { check_solution(system, system); }))
+        !fault.attempt(system, [&] { check_solution(system, system); }))
       queue_.fill(all_x.column(system).data(), kNotANumberByte, all_x.rows() * sizeof(T));
   queue_.wait();
   deliver(queue_, all_x, x);
-  if (first_faulty < count())
-    throw Error("system " + std::to_string(first_faulty + 1) + ": " + message);
+  fault.throw_if_any();
 }
 
 template <class T>
