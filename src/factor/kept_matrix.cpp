@@ -18,6 +18,9 @@ constexpr double kEvenEnough = 4;
 
 constexpr Offset kRun = 16;
 
+// Every processor has registers for these.
+using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
+
 // The sum of the products, and of their sizes. It is Kahan's sum of short runs, for the rounding
 // errors of like terms would else add up in a long row.
 template <class T>
@@ -25,16 +28,16 @@ template <class T>
                                                         const T* x, Offset runs) {
   double sum = 0, lost = 0, sizes = 0;
   for (; runs > 0; --runs, values += kRun, columns += kRun) {
-    double run = 0, run_sizes = 0;
-    for (Offset k = 0; k < kRun; ++k) {
-      const double term = double{values[k]} * x[columns[k]];
-      run += term;
-      run_sizes += std::abs(term);
+    Pair run{}, run_sizes{};
+    for (Offset k = 0; k < kRun; k += 2) {
+      const Pair terms = Pair{values[k], values[k + 1]} * Pair{x[columns[k]], x[columns[k + 1]]};
+      run += terms;
+      run_sizes += Pair{std::abs(terms[0]), std::abs(terms[1])};
     }
-    lost += run;
+    lost += run[0] + run[1];
     const double before = std::exchange(sum, sum + lost);
     lost -= sum - before;
-    sizes += run_sizes;
+    sizes += run_sizes[0] + run_sizes[1];
   }
   return {sum, sizes};
 }
@@ -43,10 +46,10 @@ template <class T>
 struct Sizes {
   double r = 0, x = 0, b = 0;
 
-  void include(double r_entry, double x_entry, double b_entry) {
-    r = std::max(r, std::abs(r_entry));
-    x = std::max(x, std::abs(x_entry));
-    b = std::max(b, std::abs(b_entry));
+  void include(Sizes other) {
+    r = std::max(r, other.r);
+    x = std::max(x, other.x);
+    b = std::max(b, other.b);
   }
   // Dividing first keeps |A| |x| from overflowing.
   double backward_error(double norm) const {
@@ -186,17 +189,17 @@ BackwardErrors KeptMatrix<T>::residual(const T* b, const T* x, T* r) const {
     double zero_if_finite = 0, worst_row = 0;
     for (Index row = rows.begin; row < rows.end; ++row) {
       const auto [rest, terms] = minus_row_times(b[row], row, x);
-      const double scale = scales_[row];
+      const Sizes own{std::abs(rest), std::abs(x[row]), std::abs(b[row])};
       r[row] = rest;
-      if (std::abs(rest) > worst_row * terms) worst_row = std::abs(rest) / terms;
+      if (own.r > worst_row * terms) worst_row = own.r / terms;
       zero_if_finite += 0 * rest;
-      own_plain.include(rest, x[row], b[row]);
-      own_scaled.include(rest * scale, x[row] / scale, b[row] * scale);
+      own_plain.include(own);
+      own_scaled.include({own.r * scales_[row], own.x / scales_[row], own.b * scales_[row]});
     }
     const std::scoped_lock lock(mutex);
     rowwise = std::max(rowwise, worst_row);
-    plain.include(own_plain.r, own_plain.x, own_plain.b);
-    scaled.include(own_scaled.r, own_scaled.x, own_scaled.b);
+    plain.include(own_plain);
+    scaled.include(own_scaled);
     return zero_if_finite;
   });
   if (poison != 0) return {HUGE_VAL, HUGE_VAL};

@@ -40,41 +40,49 @@ class Refiner {
     for (;; ++result.steps) {
       correct(r_);
       bool goes_on = false;
-      for (Offset c = 0; c < x_.columns(); ++c) goes_on |= improve(c, result.steps == 0);
+      for (Offset c = 0; c < x_.columns(); ++c) {
+        if (!is_done_[c]) is_done_[c] = result.steps == 0 ? !start(c) : !improve(c);
+        goes_on |= !is_done_[c];
+      }
       if (!goes_on || result.steps == options.max_steps) break;
+      for (Offset c = 0; c < x_.columns(); ++c)
+        if (is_done_[c]) std::ranges::fill(r_.column(c), 0);
     }
-    result.backward_error = std::ranges::max(errors_, {}, &BackwardErrors::normwise).normwise;
+    result.backward_error = worst(&BackwardErrors::normwise);
     result.converged = result.backward_error <= acceptable_;
     return result;
   }
 
-  bool has_settled_each_row() const {
-    return std::ranges::max(errors_, {}, &BackwardErrors::rowwise).rowwise <= row_goal_;
-  }
+  bool has_settled_each_row() const { return worst(&BackwardErrors::rowwise) <= row_goal_; }
 
  private:
+  double worst(double BackwardErrors::*kind) const {
+    return std::ranges::max(std::span(errors_).first(x_.columns()), {}, kind).*kind;
+  }
+
+  // Takes r for x. Returns whether a correction may help.
+  bool start(Offset c) {
+    std::ranges::copy(r_.column(c), x_.column(c).begin());
+    errors_[c] = matrix_.residual(&b_(0, c), &x_(0, c), &r_(0, c));
+    return may_gain(errors_[c], {HUGE_VAL, HUGE_VAL});
+  }
+
   // Takes the correction in r if it helps. Returns whether another may.
-  bool improve(Offset c, bool is_first) {
-    const std::span<T> x = x_.column(c), r = r_.column(c), trial = trial_.column(c);
-    if (is_done_[c]) return false;
-    for (std::size_t i = 0; i < x.size(); ++i) trial[i] = is_first ? r[i] : x[i] + r[i];
-    const BackwardErrors now = matrix_.residual(b_.column(c).data(), trial.data(), r.data());
-    const BackwardErrors old = is_first ? BackwardErrors{HUGE_VAL, HUGE_VAL} : errors_[c];
-    const auto gains = [](double error, double before, double goal) {
-      return error > goal && error < before / 2;
-    };
+  bool improve(Offset c) {
+    std::ranges::transform(x_.column(c), r_.column(c), trial_.column(c).begin(), std::plus());
+    const BackwardErrors old = errors_[c];
+    const BackwardErrors now = matrix_.residual(&b_(0, c), &trial_(0, c), &r_(0, c));
     // A norm that is down to rounding may rise a little in the step that mends a small row.
     const bool mends_row = old.rowwise > row_goal_ && now.rowwise < old.rowwise;
-    const bool helps =
-        is_first || now.normwise < old.normwise || (now.normwise <= acceptable_ && mends_row);
-    is_done_[c] = !helps || !(gains(now.normwise, old.normwise, goal_) ||
-                              gains(now.rowwise, old.rowwise, row_goal_));
-    if (helps) {
-      std::ranges::copy(trial, x.begin());
-      errors_[c] = now;
-    }
-    if (is_done_[c]) std::ranges::fill(r, 0);
-    return !is_done_[c];
+    if (!(now.normwise < old.normwise || (now.normwise <= acceptable_ && mends_row))) return false;
+    std::ranges::copy(trial_.column(c), x_.column(c).begin());
+    errors_[c] = now;
+    return may_gain(now, old);
+  }
+
+  bool may_gain(BackwardErrors now, BackwardErrors old) const {
+    return (now.normwise > goal_ && now.normwise < old.normwise / 2) ||
+           (now.rowwise > row_goal_ && now.rowwise < old.rowwise / 2);
   }
 
   const KeptMatrix<T>& matrix_;
