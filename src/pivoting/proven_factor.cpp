@@ -1,9 +1,9 @@
 // factorize() climbs these steps until the probe proves a factor. Each one factors again.
 //   0. No pivoting, if first_recipe() says so and no matrix has needed pivoting yet.
 //   1. The plan and the scales that served last, with small pivots raised.
-//   2. recover(): the same with none raised, if L has not grown.
-//   3. pair(): the scales of a matching, and a plan in which weak unknowns wait for a partner.
-//   4. settle(): ever more pivots delayed.
+//   2. The same with none raised, if L has not grown. This step and the later ones are search().
+//   3. The scales of a matching, and a plan in which weak unknowns wait for a partner.
+//   4. Ever more pivots delayed.
 //   5. Step 4 again, in the scales of plain equilibration.
 // A proven factor may yet be perturbed or inaccurate. make_accurate() takes steps 3 and 4 then.
 #include "src/pivoting/proven_factor.hpp"
@@ -61,7 +61,8 @@ ProvenFactor<T>::ProvenFactor(const ProvenFactor& other)
       attempt_(other.attempt_),
       verdict_(other.verdict_),
       matched_growth_(other.matched_growth_),
-      error_reached_(other.error_reached_) {
+      error_reached_(other.error_reached_),
+      searches_(other.searches_) {
   matrix_.copy_values(other.matrix_);
 }
 
@@ -87,10 +88,10 @@ template <class T>
 Status ProvenFactor<T>::factorize_with_pivoting(const factor::Progress* progress) {
   if (!attempt_.recipe().pivots) attempt_.follow({{plan_->in_fronts(options_.threads)}});
   attempt_.factorize(values_, shift_, matrix_.scales(), progress);
-  if (!prove()) return recover();
+  if (!prove()) return search();
   if (attempt_.is_perturbed() && !matched_growth_ &&
       plan_->expected_factorizations >= kRepayPairing)
-    try_pairing(kSlight * verdict_.growth);
+    refactor_in_pairs_if_better(kSlight * verdict_.growth);
   return {};
 }
 
@@ -111,6 +112,7 @@ template <class T>
 bool ProvenFactor<T>::prove(bool is_patient) {
   const bool is_wary = attempt_.is_rough() || !attempt_.recipe().perturbs;
   verdict_ = probe().verdict({noise_, is_wary, is_patient});
+  // With a singular_threshold of 0, the caller wants any stable factor.
   if (noise_ == 0 && verdict_.is_stable && !attempt_.is_rough()) verdict_.kind = Kind::regular;
   return verdict_.kind == Kind::regular;
 }
@@ -122,6 +124,7 @@ void ProvenFactor<T>::scale_afresh() {
   matrix_.start_scaling_from({});
   if (!has_drifted(matrix_)) return;
   matrix_.start_scaling_from(central_scales(matrix_));
+  // Later matrices drift from where this one has ended.
   matrix_.start_scaling_from({matrix_.scales().begin(), matrix_.scales().end()});
 }
 
@@ -133,7 +136,7 @@ Matching<T> ProvenFactor<T>::match_afresh() {
 }
 
 template <class T>
-void ProvenFactor<T>::pair(Matching<T> matching) {
+void ProvenFactor<T>::refactor_in_pairs(Matching<T> matching) {
   matrix_.start_scaling_from(std::move(matching.scales));
   for (auto& plan : paired_plans(*plan_, matrix_, matching.needs, options_.threads)) {
     refactor({std::move(plan)});
@@ -143,13 +146,13 @@ void ProvenFactor<T>::pair(Matching<T> matching) {
 
 // The factor at hand is proven, so it is made again unless the matching's is too.
 template <class T>
-void ProvenFactor<T>::try_pairing(double allowed_growth) {
+void ProvenFactor<T>::refactor_in_pairs_if_better(double allowed_growth) {
   Recipe recipe = attempt_.recipe();
   Array<T> scales = matrix_.first_scales();
   const Verdict verdict = verdict_;
   Matching<T> matching = match_afresh();
   const bool is_perfect = matching.dependent == kNone;
-  if (is_perfect) pair(std::move(matching));
+  if (is_perfect) refactor_in_pairs(std::move(matching));
   if (!is_perfect || verdict_.kind != Kind::regular || verdict_.growth > allowed_growth) {
     matrix_.start_scaling_from(std::move(scales));
     refactor(std::move(recipe));
@@ -161,7 +164,7 @@ void ProvenFactor<T>::try_pairing(double allowed_growth) {
 // Equilibration can make a regular matrix look singular, and so can the matching's scales, where
 // it has to take a tiny entry. So the matrix fails only if it does in both.
 template <class T>
-Status ProvenFactor<T>::recover() {
+Status ProvenFactor<T>::search() {
   Remedies<T> remedies(matrix_, options_.threads);
   if (const auto recipe = remedies.without_replanning(attempt_)) {
     refactor(*recipe);
@@ -171,18 +174,18 @@ Status ProvenFactor<T>::recover() {
   Matching<T> matching = match_afresh();
   if (const Index column = matching.dependent; column != kNone)
     return {StatusCode::singular, column, column};
-  pair(std::move(matching));
-  const Status status = settle(remedies);
+  refactor_in_pairs(std::move(matching));
+  const Status status = delay_until_proven(remedies);
   if (status) return status;
 
   matrix_.start_scaling_from({});
   refactor({attempt_.recipe().plan});
   prove();
-  return settle({matrix_, options_.threads}) ? Status() : status;
+  return delay_until_proven({matrix_, options_.threads}) ? Status() : status;
 }
 
 template <class T>
-Status ProvenFactor<T>::settle(Remedies<T> remedies) {
+Status ProvenFactor<T>::delay_until_proven(Remedies<T> remedies) {
   while (verdict_.kind == Kind::unproven) {
     std::optional<Recipe> recipe = remedies.after(attempt_);
     if (!recipe) break;
@@ -225,11 +228,16 @@ void ProvenFactor<T>::make_accurate() {
     if (is_accurate()) return;
   }
   if (has_doubtful_scales())
-    try_pairing(verdict_.growth);
+    refactor_in_pairs_if_better(verdict_.growth);
   else if (attempt_.is_perturbed() ||
            attempt_.numbers().analysis().tree.flops() > kWornFlops * plan_->tree.flops())
-    try_pairing(kSlight * verdict_.growth);
+    refactor_in_pairs_if_better(kSlight * verdict_.growth);
+  delay_until_accurate();
+}
 
+// If no plan is as good as hoped, the best one will do.
+template <class T>
+void ProvenFactor<T>::delay_until_accurate() {
   Remedies<T> remedies(matrix_, options_.threads);
   Recipe best = attempt_.recipe();
   for (double least = HUGE_VAL;;) {

@@ -30,16 +30,24 @@ class ProvenFactor {
   std::int64_t searches() const { return searches_; }
 
  private:
+  // These factor the matrix, perhaps several times, and leave the verdict on the last factor.
   Status factorize_with_pivoting(const factor::Progress* progress);
+  Status search();
+  void refactor_in_pairs(Matching<T> matching);
+  void refactor_in_pairs_if_better(double allowed_growth);
+  Status delay_until_proven(Remedies<T> remedies);
+
+  // These factor it, and leave the verdict as it was.
   void refactor(Recipe recipe);
-  Probe<T> probe() const;
-  bool prove(bool is_patient = false);
+  void delay_until_accurate();
+
+  // These change the scales, so the factor must be made again.
   void scale_afresh();
   Matching<T> match_afresh();
-  void pair(Matching<T> matching);
-  void try_pairing(double allowed_growth);
-  Status recover();
-  Status settle(Remedies<T> remedies);
+
+  // These judge the factor. prove() renews the verdict, and returns whether it is `regular`.
+  bool prove(bool is_patient = false);
+  Probe<T> probe() const;
   bool has_doubtful_scales() const;
   double factor_error() const;
 
