@@ -1,4 +1,6 @@
 // What a factor can tell besides solutions.
+#include "src/factor/toolkit.hpp"
+
 #include <cmath>
 
 #include "src/checks.hpp"
@@ -13,16 +15,17 @@ using numeric::Sweep;
 using symbolic::Index;
 using symbolic::Offset;
 
-template <class T>
-SparseMatrix<T> unit_lower_of(const numeric::Factor<T>& factor, const CholeskyPlan& plan) {
-  if (const Offset entries = factor.analysis().tree.entries(); entries > kMaxIndex)
+void check_exportable(const symbolic::Analysis& analysis) {
+  if (const Offset entries = analysis.tree.entries(); entries > kMaxIndex)
     throw Error("too large to export: the factor has " + std::to_string(entries) +
                 " entries, where the limit is " + std::to_string(kMaxIndex));
+}
+
+template <class T>
+SparseMatrix<T> unit_lower_of(const numeric::Factor<T>& factor) {
+  check_exportable(factor.analysis());
   if (!factor.choices().empty()) return pivoting::export_unit_lower(factor);
-  symbolic::Lists<Index> columns;
-  columns.items.reserve(plan.factor_entries());
-  plan.for_each_factor_column([&](Index, std::span<const Index> rows) { columns.push_list(rows); });
-  const Pattern pattern = Pattern::csc(plan.size(), plan.size(), columns.starts, columns.items);
+  const Pattern pattern = factor::exported_pattern(factor.analysis());
   SparseMatrix<T> lower(pattern, std::vector<T>(pattern.entries()));
   factor.export_unit_lower(pattern, lower.values());
   return lower;
@@ -117,6 +120,16 @@ class Stages {
 
 }  // namespace
 
+Pattern factor::exported_pattern(const symbolic::Analysis& analysis) {
+  check_exportable(analysis);
+  symbolic::Lists<Index> columns;
+  columns.items.reserve(analysis.tree.entries());
+  symbolic::for_each_factor_column(
+      symbolic::graph_of(analysis.pattern, analysis.triangle), analysis.tree,
+      [&](Index /*column*/, std::span<const Index> rows) { columns.push_list(rows); });
+  return Pattern::csc(columns.size(), columns.size(), columns.starts, columns.items);
+}
+
 template <Scalar T>
 const numeric::Factor<T>& Factorization<T>::numbers() const {
   return factored().method->numbers();
@@ -187,7 +200,7 @@ LdltFactors<T> Factorization<T>::export_ldlt() const {
   const numeric::Factor<T>& factor = numbers();
   const auto order = factor.pivot_order();
   LdltFactors<T> result{{order.begin(), order.end()},
-                        unit_lower_of(factor, plan()),
+                        unit_lower_of(factor),
                         std::vector<T>(order.size()),
                         std::vector<T>(order.size())};
   factor.for_each_block_of_d([&](Index k, T reciprocal) { result.diagonal[k] = 1 / reciprocal; },

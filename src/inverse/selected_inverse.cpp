@@ -3,6 +3,7 @@
 #include <string>
 
 #include "src/checks.hpp"
+#include "src/factor/toolkit.hpp"
 #include "src/inverse/entry_finder.hpp"
 
 namespace symplan {
@@ -90,17 +91,7 @@ template <Scalar T>
 InverseOnFactor<T> SelectedInverse<T>::export_lower() {
   return state_->with_finder([](auto& finder, const numeric::Factor<T>& numbers) {
     const symbolic::Analysis& analysis = numbers.analysis();
-    const Offset entries = analysis.tree.entries();
-    if (entries > kMaxIndex)
-      throw Error("too large to export: the inverse has " + to_string(entries) +
-                  " entries on the pattern of L, where the limit is " + to_string(kMaxIndex));
-    symbolic::Lists<Index> lower;
-    lower.items.reserve(entries);
-    symbolic::for_each_factor_column(
-        symbolic::graph_of(analysis.pattern, analysis.triangle), analysis.tree,
-        [&](Index /*column*/, std::span<const Index> rows) { lower.push_list(rows); });
-    const Pattern pattern = Pattern::csc(lower.size(), lower.size(), lower.starts, lower.items);
-
+    const Pattern pattern = factor::exported_pattern(analysis);
     const auto& order = analysis.tree.permutation;
     const symbolic::ColumnBlocks& blocks = numbers.blocks();
     std::vector<T> values(pattern.entries());
