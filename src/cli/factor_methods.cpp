@@ -9,6 +9,7 @@
 #include "src/cli/gpu.hpp"
 #include "src/cli/methods.hpp"
 #include "src/cli/system.hpp"
+#include "symbolic/memory_limit.hpp"
 
 namespace symplan::cli {
 namespace {
@@ -52,7 +53,7 @@ class Job {
       return {};
     } catch (const std::bad_alloc&) {
       throw Error("out of memory for a factor of " + std::to_string(plan_.factor_entries()) +
-                  " entries");
+                  " entries: the job needs more than " + symbolic::describe_memory_limit());
     }
   }
 

@@ -1,6 +1,5 @@
 #include "src/cli/gpu.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -23,7 +22,7 @@ Status solve_unless(Status loaded, const Solver& solver, const Problem& problem,
 }
 
 // Pivots alone let some singular matrices pass. The residuals of refinement then keep their share
-// of the null vector, and do not die out.
+// of the null vector, and do not die out. The library leaves this test to its caller.
 void require_convergence(const factor::KeptMatrix<double>& a, const cuda::Ldlt<double>& ldlt) {
   constexpr double kDead = 1e-10;
   const std::span<const double> scales = a.scales();

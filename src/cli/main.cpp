@@ -90,7 +90,10 @@ void add_solve(CLI::App& app) {
       ->check(CLI::IsMember(methods));
   add_device_option(command, options.device);
   add_iterative_options(command, options);
-  command.parse_complete_callback([&chosen = options] {
+  command.parse_complete_callback([&given = command, &chosen = options] {
+    if (given.count("--ordering") > 0 && chosen.method != "auto" && chosen.method != "cholesky" &&
+        chosen.method != "ldlt")
+      throw CLI::ValidationError("--ordering needs --method cholesky or ldlt");
     if (chosen.device == Device::cuda && chosen.method != "auto" &&
         method_named(chosen.method).is_iterative)
       throw CLI::ValidationError("--device cuda needs --method cholesky, ldlt, lower or upper");

@@ -25,6 +25,7 @@ TEST_CASE_FIXTURE(Shell, "bad usage exits with 2") {
   check_fails("symplan solve a --device tpu", 2, {"tpu", "cuda"});
   check_fails("symplan solve a --device cuda --method cg", 2, {"--device cuda", "cholesky"});
   check_fails("symplan inspect a --dot - --picture -", 2, {"different files"});
+  check_fails("symplan solve a --method cg --ordering amd", 2, {"--ordering needs"});
   check_fails("symplan inspect a --ordering best", 2, {"best", "amd"});
 }
 
