@@ -88,11 +88,11 @@ class SimplicialBase
   Status factorize_values(Native& factor, std::span<const T> values) {
     copied_.reset();
     if (scale_ == 1) return factor.factorize(values, offset_);
-    std::vector<T> scaled(values.begin(), values.end());
+    scaled_.assign(values.begin(), values.end());
     factor.plan().pattern().for_each_entry([&](auto row, auto column, auto entry) {
-      if (row == column) scaled[entry] *= scale_;
+      if (row == column) scaled_[entry] *= scale_;
     });
-    return factor.factorize(scaled, offset_);
+    return factor.factorize(scaled_, offset_);
   }
 
   static void solve_columns(const Native& factor, MatrixView<const T> b, MatrixView<T> x) {
@@ -101,6 +101,7 @@ class SimplicialBase
 
   T offset_ = 0;
   T scale_ = 1;
+  std::vector<T> scaled_;
   Permutation permutation_, inverse_permutation_;
   mutable std::mutex copied_mutex_;
   mutable std::optional<Copied> copied_;
