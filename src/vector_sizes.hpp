@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -39,7 +41,9 @@ double largest_of(std::size_t count, Term term) {
 /// A power of two near the size, so that dividing by it is exact.
 inline double unit_near(double size) {
   if (!std::isfinite(size)) throw_overflow();
-  return std::ldexp(1.0, std::ilogb(std::max(size, std::numeric_limits<double>::min())));
+  constexpr auto kExponent = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
+  const double normal = std::max(size, std::numeric_limits<double>::min());
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(normal) & kExponent);
 }
 
 inline double unit_of(std::span<const double> v) {

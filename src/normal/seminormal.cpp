@@ -11,8 +11,11 @@ namespace {
 // A step must leave at most this share of the error.
 constexpr double kSlowestContraction = 0.25;
 constexpr int kMostSteps = 40;
+constexpr double kRounding = 8 * std::numeric_limits<double>::epsilon();
 // Products with B^T are compensated if their rounding could cost this share of the tolerance.
 constexpr double kNegligibleShare = 0.01;
+// The chance that a scattered vector's share of a given direction is under this is about this.
+constexpr double kUnlikelyShare = 1e-3;
 
 }  // namespace
 
@@ -82,14 +85,18 @@ Status Seminormal<T>::test_factor() {
   const std::span<double> image = by_rows_ ? v.x : v.residual;
   const std::span<double> u = by_rows_ ? v.y : v.x;
   const std::span<double> z = by_rows_ ? v.residual : v.step;
+  const auto scaled_square = [&] {
+    return sum_of_squares(z.size(), [&](auto j) { return z[j] * scales_[j]; });
+  };
 
-  for (Index j = 0; j < std::ssize(z); ++j)
-    z[j] = (numeric::scattered(j) - 0.4) * inverse_scales_[j];
   try {
-    for (int step = 0; step < 2; ++step) {
-      for (Index j = 0; j < std::ssize(z); ++j) z[j] = u[j] = z[j] * scales_[j] * scales_[j];
-      solve_product(z, v.rounded);
-    }
+    for (Index j = 0; j < std::ssize(z); ++j) z[j] = (numeric::scattered(j) - 0.4) * scales_[j];
+    solve_product(z, v.rounded);
+    // An eigenvalue that rounding could have made would pass this with a chance of about 10^-12.
+    least_eigenvalue_ = kUnlikelyShare / std::max(1.0, std::sqrt(scaled_square()));
+    if (kNegligibleShare * least_eigenvalue_ > std::sqrt(kEpsilon)) return {};
+    for (Index j = 0; j < std::ssize(z); ++j) z[j] = u[j] = z[j] * scales_[j] * scales_[j];
+    solve_product(z, v.rounded);
   } catch (const Error&) {
     return numeric::SingularityTest<T>::singular(numbers);
   }
@@ -101,8 +108,7 @@ Status Seminormal<T>::test_factor() {
   const double in_matrix =
       std::pow(std::hypot(two_norm(image), std::sqrt(damping_) * two_norm(z)), 2);
   const double in_factor = fold(z.size(), std::plus(), [&](auto j) { return z[j] * u[j]; });
-  least_eigenvalue_ =
-      in_matrix / sum_of_squares(z.size(), [&](auto j) { return z[j] * scales_[j]; });
+  least_eigenvalue_ = in_matrix / scaled_square();
   if (std::abs(in_matrix / in_factor - 1) < kSlowestContraction) return {};
   return numeric::SingularityTest<T>::singular(numbers);
 }
@@ -126,7 +132,7 @@ void Seminormal<T>::add_to_step(Vectors& v) const {
     matrix_.add_compensated_transposed_product(v.residual, v.step, v.rest);
 }
 
-// The step to the next x, from the residual, which it uses up.
+// The step to the next x, from the residual, which it uses up if the product is B B^T.
 template <class T>
 void Seminormal<T>::find_step(Vectors& v) const {
   if (by_rows_) {
@@ -166,9 +172,11 @@ LeastSquaresFit Seminormal<T>::refine(Vectors& v) const {
   for (double last = HUGE_VAL;; ++fit.steps) {
     find_step(v);
     std::ranges::transform(v.x, v.step, v.x.begin(), std::plus());
-    matrix_.subtract_product(v.b, v.x, v.spare, v.residual);
     const double step = size_of(v.step);
     fit.error = step == 0 ? 0 : step / std::max(size_of(v.x), least_size);
+    // A last step that is down to rounding changes the residual no more than rounding does.
+    if (!by_rows_ && fit.steps > 0 && fit.error <= std::min(kRounding, tolerance_)) break;
+    matrix_.subtract_product(v.b, v.x, v.spare, v.residual);
     const double contraction = std::max(step / last, kEpsilon / least_eigenvalue_);
     const bool is_settled = fit.error <= tolerance_ && fit.error * contraction <= kEpsilon;
     if (step == 0 || (fit.steps > 0 && is_settled)) break;

@@ -41,8 +41,10 @@ class WeightedMatrix {
   /// r = c - B x, where r may be c.
   void subtract_product(std::span<const double> c, std::span<const double> x,
                         std::span<double> spare, std::span<double> r) const {
+    if (pattern_.is_csr())
+      return for_each_line_times(x, [&](Index i, double sum) { r[i] = c[i] - roots_[i] * sum; });
     std::ranges::fill(spare, 0);
-    add_product_of_a(false, x, spare);
+    add_lines_times(x, spare);
     for (std::size_t i = 0; i < r.size(); ++i) r[i] = c[i] - roots_[i] * spare[i];
   }
 
@@ -50,7 +52,9 @@ class WeightedMatrix {
   void add_transposed_product(std::span<const double> r, std::span<double> x,
                               std::span<double> spare) const {
     if (is_weighted_) std::ranges::transform(r, roots_, spare.begin(), std::multiplies());
-    add_product_of_a(true, is_weighted_ ? spare : r, x);
+    if (is_weighted_) r = spare;
+    if (pattern_.is_csr()) return add_lines_times(r, x);
+    for_each_line_times(r, [&](Index j, double sum) { x[j] += sum; });
   }
 
   /// The same as if in twice the precision, after Ogita, Rump and Oishi. `rest` is scratch like x.
@@ -67,25 +71,23 @@ class WeightedMatrix {
   }
 
  private:
-  // y += A x, or y += A^T x.
-  void add_product_of_a(bool transposed, std::span<const double> x, std::span<double> y) const {
-    const auto starts = pattern_.starts();
-    const auto indices = pattern_.indices();
-    const T* const a = a_.data();
-    const auto lines = static_cast<Index>(starts.size() - 1);
-    if (pattern_.is_csr() != transposed) {
-      for (Index line = 0; line < lines; ++line) {
-        double sum = y[line];
-        for (Index at = starts[line]; at < starts[line + 1]; ++at) sum += a[at] * x[indices[at]];
-        y[line] = sum;
-      }
-    } else {
-      for (Index line = 0; line < lines; ++line) {
-        const double multiple = x[line];
-        for (Index at = starts[line]; at < starts[line + 1]; ++at)
-          y[indices[at]] += a[at] * multiple;
-      }
+  // Calls take(line, its product with x) for each stored line of A.
+  template <class Take>
+  void for_each_line_times(std::span<const double> x, Take take) const {
+    const auto starts = pattern_.starts(), indices = pattern_.indices();
+    for (Index line = 0, at = 0; line + 1 < std::ssize(starts); ++line) {
+      double sum = 0;
+      for (; at < starts[line + 1]; ++at) sum += a_[at] * x[indices[at]];
+      take(line, sum);
     }
+  }
+
+  // Adds each stored line of A, times its entry of x, to y.
+  void add_lines_times(std::span<const double> x, std::span<double> y) const {
+    const auto starts = pattern_.starts(), indices = pattern_.indices();
+    for (Index line = 0, at = 0; line + 1 < std::ssize(starts); ++line)
+      for (const double multiple = x[line]; at < starts[line + 1]; ++at)
+        y[indices[at]] += a_[at] * multiple;
   }
 
   Pattern pattern_;
