@@ -1,6 +1,9 @@
 #include "symbolic/spare_blocks.hpp"
 
+#include <pthread.h>
+
 #include <array>
+#include <atomic>
 #include <bit>
 #include <new>
 
@@ -27,7 +30,7 @@ struct SpareBlocks {
 
   std::array<Block*, size_class_of(kSmallestOnHugePages) + 1> lists;
   std::size_t bytes;
-  std::size_t most_bytes;  // 0 unless a SpareBlocksKeeper lives
+  std::size_t most_bytes;  // 0 unless stop_keeping() is still to come
 };
 
 constinit thread_local SpareBlocks spares{};
@@ -38,21 +41,30 @@ void release_spare_blocks() {
   spares.bytes = 0;
 }
 
-class SpareBlocksKeeper {
- public:
-  SpareBlocksKeeper() { spares.most_bytes = kMostSpareBytes; }
-  SpareBlocksKeeper(const SpareBlocksKeeper&) = delete;
-  SpareBlocksKeeper& operator=(const SpareBlocksKeeper&) = delete;
-  ~SpareBlocksKeeper() {
-    spares.most_bytes = 0;
-    release_spare_blocks();
-  }
-};
+void stop_keeping(void* /*unused*/) {
+  spares.most_bytes = 0;
+  release_spare_blocks();
+}
+
+// Its destructor runs as a thread ends. That of a thread_local is registered under the loader's
+// lock, so a library that made a plan on several threads as it was loaded would wait for ever.
+pthread_key_t thread_end;
+std::atomic<bool> has_thread_end = false;
+
+[[gnu::constructor(101)]] void watch_thread_ends() {
+  has_thread_end = pthread_key_create(&thread_end, stop_keeping) == 0;
+}
+
+// No thread may call into this code once it is unloaded.
+[[gnu::destructor(101)]] void ignore_thread_ends() {
+  if (has_thread_end.exchange(false)) pthread_key_delete(thread_end);
+  stop_keeping(nullptr);
+}
 
 [[gnu::noinline]] void* new_small_block(std::size_t bytes) {
-  if (!kIsSanitized && keeps_spare_blocks) {
-    static thread_local const SpareBlocksKeeper kKeeper;
-  }
+  if (spares.most_bytes == 0 && !kIsSanitized && keeps_spare_blocks && has_thread_end &&
+      pthread_setspecific(thread_end, &spares) == 0)
+    spares.most_bytes = kMostSpareBytes;
   return operator new(bytes, kLineAlignment);
 }
 

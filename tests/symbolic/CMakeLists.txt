@@ -1,2 +1,11 @@
 symplan_add_test(symbolic_test elimination_tree_test.cpp heap_test.cpp schedule_test.cpp)
 target_link_libraries(symbolic_test PRIVATE CXSparse::CXSparse)
+
+add_library(plugin MODULE plugin.cpp)
+target_link_libraries(plugin PRIVATE symplan)
+add_executable(plugin_host plugin_host.cpp)
+add_dependencies(plugin_host plugin)
+target_compile_definitions(plugin_host PRIVATE SYMPLAN_PLUGIN="$<TARGET_FILE:plugin>")
+target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME plugin_loads_and_unloads COMMAND plugin_host)
+set_tests_properties(plugin_loads_and_unloads PROPERTIES TIMEOUT 30)
