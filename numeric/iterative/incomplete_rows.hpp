@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "symbolic/lists.hpp"
@@ -61,6 +62,28 @@ void incomplete_lu_row(symbolic::Index i, TriangleRows<T> l, TriangleRows<T> u, 
 template <class T>
 void gauss_seidel_row(symbolic::Index i, TriangleRows<T> l, TriangleRows<T> u) {
   for (auto ij = l.first(i); ij < l.last(i); ++ij) l.values[ij] /= u.values[u.first(l.columns[ij])];
+}
+
+/// L L^T x = b, where each row of L needs the one before, and has a reciprocal on the diagonal.
+/// That link stays in a register. It also carries whatever is not finite to x[0], so the result
+/// tells whether all of x is finite. b and x may be the same array.
+template <class T>
+bool solve_chain(TriangleRows<T> l, symbolic::Index size, const T* b, T* x) {
+  T found = x[0] = b[0] * l.values[0];
+  for (symbolic::Index i = 1; i < size; ++i) {
+    const auto link = l.last(i) - 1;
+    T rest = b[i];
+    for (auto ij = l.first(i); ij < link; ++ij) rest -= l.values[ij] * x[l.columns[ij]];
+    found = x[i] = (rest - l.values[link] * found) * l.values[link + 1];
+  }
+  T carried = 0;
+  for (symbolic::Index i = size - 1; i > 0; --i) {
+    const auto link = l.last(i) - 1;
+    found = x[i] = (x[i] - carried) * l.values[link + 1];
+    carried = l.values[link] * found;
+    for (auto ij = link - 1; ij >= l.first(i); --ij) x[l.columns[ij]] -= l.values[ij] * found;
+  }
+  return std::isfinite(x[0] = (x[0] - carried) * l.values[0]);
 }
 
 }  // namespace symplan::numeric

@@ -94,7 +94,7 @@ class CholeskyPair final : public TriangularPair<T> {
     shift_ = 0;
     Status status = find_not_symmetric(this->input.pattern(), mirrors_, values);
     if (status && !attempt()) status = recover();
-    if (!status) return status;
+    if (!status || this->is_thin_chain()) return status;
     this->forward().load(this->l().values, Diagonal::reciprocals);
     this->backward().load(this->l().values, Diagonal::reciprocals);
     return {};

@@ -15,9 +15,9 @@ class TriangularPair : public Approximation<T> {
  public:
   void solve(std::span<const T> b, std::span<T> x) const final {
     // A b that is not finite always spoils x, so it is sought beforehand only if it would be lost.
-    if (b.data() == x.data()) check_finite_b(b);
+    if (b.data() == x.data()) check_finite(one_column(b));
     if (plan_.order.empty() ? substitute(b, x) : substitute_in_order(b, x)) return;
-    if (b.data() != x.data()) check_finite_b(b);
+    if (b.data() != x.data()) check_finite(one_column(b));
     throw_overflow();
   }
 
@@ -81,6 +81,7 @@ class TriangularPair : public Approximation<T> {
     return {code, unknown, unknown};
   }
 
+  bool is_thin_chain() const { return plan_.is_thin_chain; }
   numeric::Substituter<T>& forward() { return forward_; }
   numeric::Substituter<T>& backward() { return backward_; }
 
@@ -92,6 +93,8 @@ class TriangularPair : public Approximation<T> {
 
   // These return whether x is finite.
   bool substitute(std::span<const T> b, std::span<T> x) const {
+    if (plan_.is_thin_chain)
+      return numeric::solve_chain(l(), symbolic::count_of(b), b.data(), x.data());
     forward_.solve_unchecked(one_column(b), one_column(x));
     return backward_.solve(one_column(x), one_column(x));
   }

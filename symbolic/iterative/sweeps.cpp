@@ -1,6 +1,7 @@
 #include "symbolic/iterative/sweeps.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "symbolic/threads.hpp"
@@ -15,6 +16,27 @@ Sweeps::Sweep plan_sweep(const SortedRows& rows, Side side, int threads) {
   const LowerTriangle triangle = lower_triangle_of(rows, side);
   const double task_cycles = threads == 1 ? HUGE_VAL : kSubstitutionTaskCycles;
   return {triangle.rows, plan_substitution(triangle, task_cycles)};
+}
+
+// Rows that each need the one before cannot be reordered, and short ones make no blocks.
+bool is_thin_chain(const SortedRows& lower) {
+  constexpr Offset kLongestMeanRow = 8;
+  if (lower.size() == 0 || std::ssize(lower.columns()) > kLongestMeanRow * lower.size())
+    return false;
+  for (Index row = 1; row < lower.size(); ++row)
+    if (lower.length(row) < 2 || lower[row].last(2).front() != row - 1) return false;
+  return true;
+}
+
+// Only the order of a substitution, with no cells.
+Substitution one_by_one(Index rows) {
+  Substitution plan;
+  plan.schedule = make_schedule({static_cast<float>(rows)}, {});
+  plan.cursors = {{}, {.batch = 1, .block = rows}};
+  plan.batches = {{.kind = 0, .blocks = rows}};
+  plan.unknowns.resize(rows);
+  std::iota(plan.unknowns.begin(), plan.unknowns.end(), 0);
+  return plan;
 }
 
 }  // namespace
@@ -41,6 +63,12 @@ Sweeps plan_sweeps(const MatrixRows& matrix, Array<Index> order, bool is_symmetr
     Transposition turned = transposition_of(*upper);
     plan.lower = turned.rows;
     upper = upper->with_sources(std::move(turned.places));
+  }
+
+  plan.is_thin_chain = is_symmetric && is_thin_chain(plan.lower);
+  if (plan.is_thin_chain) {
+    plan.forward.substitution = one_by_one(plan.lower.size());
+    return plan;
   }
 
   const SortedRows lower = plan.lower.with_sources();

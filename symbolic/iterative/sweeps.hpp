@@ -19,6 +19,8 @@ struct Sweeps {
   SortedRows lower, upper;
   /// The forward sweep's order also serves to find the factors, row by row.
   Sweep forward, backward;
+  /// If so, both sweeps read L where it lies, and `forward` holds only the order of the rows.
+  bool is_thin_chain = false;
 };
 
 Sweeps plan_sweeps(const MatrixRows& matrix, Array<Index> order, bool is_symmetric, int threads);

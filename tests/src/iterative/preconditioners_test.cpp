@@ -156,6 +156,28 @@ TEST_CASE("IC(0) takes twins, bands and rows that differ in blocks, on every ins
   }
 }
 
+TEST_CASE("IC(0) of a thin chain, and of one with a link missing, is the textbook matrix") {
+  constexpr int kSize = 60, kTurn = 7;
+  for (const int gap : {0, 1, 30, kSize - 1})
+    for (const Triangle triangle : {Triangle::both, Triangle::lower, Triangle::upper}) {
+      Entries lower;
+      for (int i = 0; i < kSize; ++i) {
+        lower.push_back({i, i, 0.05});
+        for (const int j : {i - 1, i - 2, i - kTurn})
+          if (j >= 0 && !(i == gap && j == i - 1)) lower.push_back({i, j, std::sin(i + j) / 200});
+      }
+      const SparseMatrix a = untidy(kSize, in_triangle(lower, triangle), gap);
+      const IncompleteCholesky ic = factorized<IncompleteCholesky>(a, {.triangle = triangle});
+      Vector b = random_vector(kSize), x(kSize);
+      const SparseMatrix whole = compress(kSize, in_triangle(lower, Triangle::both));
+      CHECK(distance(applied(ic, b), dense_solve(whole, b, /*updates=*/true)) < 1e-14);
+      b[gap] = 1e308;
+      check_error([&] { ic.solve(b, x); }, {"overflows"});
+      b[gap] = NAN;
+      check_error([&] { ic.solve(b, x); }, {"b is not finite"});
+    }
+}
+
 TEST_CASE("reverse Cuthill-McKee straightens shuffled paths, on which IC(0) is then exact") {
   std::mt19937 random(1);
   const std::vector name = random_permutation(90, random);
