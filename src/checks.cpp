@@ -9,6 +9,8 @@
 
 #include <symplan/error.hpp>
 
+#include "numeric/kernels.hpp"
+
 namespace symplan {
 
 using std::to_string;
@@ -156,10 +158,12 @@ void check_workspace(std::span<const T> workspace, std::size_t needed, MatrixVie
 
 template <class T>
 void check_finite(MatrixView<const T> b) {
-  for (std::int64_t column = 0; column < b.columns(); ++column)
+  for (std::int64_t column = 0; column < b.columns(); ++column) {
+    if (numeric::best_kernels<T>().all_finite(b.column(column).data(), b.rows())) continue;
     for (std::int64_t row = 0; row < b.rows(); ++row)
       if (!std::isfinite(b(row, column)))
         throw NotFinite("b is not finite at " + place_name(row, column));
+  }
 }
 
 // The first loop has no branch, and needs only 32 bits if the indices do, so that it runs in

@@ -69,8 +69,7 @@ struct TriangularSolver<T>::State {
     require_values();
     check_right_hand_sides<T>(b, x, size());
     const bool in_place = b.data() == x.data();
-    for (std::int64_t column = 0; in_place && column < b.columns(); ++column)
-      if (!kernels.all_finite(b.column(column).data(), b.rows())) check_finite(b);
+    if (in_place) check_finite(b);
     if (substitute(b, x)) return;
     if (!in_place) check_finite(b);
     throw_overflow();
@@ -138,7 +137,6 @@ struct TriangularSolver<T>::State {
   TriangularPlan plan;
   const symbolic::TriangularAnalysis& analysis;
   ExecutorOptions options;
-  const numeric::Kernels<T>& kernels = numeric::best_kernels<T>();
   ValueIntake<T> intake;
   numeric::Substituter<T> solver;
   std::optional<Few> few;

@@ -40,7 +40,7 @@ class InverseBlocks final : public Approximation<T> {
   }
 
   void solve(std::span<const T> b, std::span<T> x) const override {
-    check_finite_b(b);
+    check_finite(one_column(b));
     if (b.data() != x.data()) return apply(b.data(), x);
     scratch_.lend(b.size(), [&](std::span<T> copy) {
       std::copy(b.begin(), b.end(), copy.begin());

@@ -23,11 +23,15 @@ inline constexpr Fault kNotFinite{
 
 template <class T>
 struct Cycle {
+  void count_iteration(double relative_residual) {
+    ++iterations;
+    if (options.callback && !options.callback(iterations, relative_residual))
+      fault = {IterativeCode::stopped, "stopped by the callback"};
+  }
+
   /// Counts an iteration that left a residual of this norm, and says whether to take another.
   bool goes_on_after(double norm) {
-    ++iterations;
-    if (options.callback && !options.callback(iterations, norm * unit))
-      fault = {IterativeCode::stopped, "stopped by the callback"};
+    count_iteration(norm * unit);
     return !fault && norm > goal && iterations < options.max_iterations;
   }
 

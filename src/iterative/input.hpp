@@ -19,11 +19,6 @@ bool all_finite(std::span<const T> values) {
 }
 
 template <class T>
-void check_finite_b(std::span<const T> b) {
-  if (!all_finite(b)) check_finite(one_column(b));
-}
-
-template <class T>
 void check_finite_x(std::span<const T> x) {
   if (!all_finite(x)) throw_overflow();
 }

@@ -35,7 +35,7 @@ class JacobiSweeps final : public Approximation<T> {
   }
 
   void solve(std::span<const T> b, std::span<T> x) const override {
-    check_finite_b(b);
+    check_finite(one_column(b));
     if (product_)
       scratch_.lend(2 * b.size(), [&](std::span<T> buffers) { all_sweeps(b, x, buffers); });
     else

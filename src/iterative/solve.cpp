@@ -29,7 +29,7 @@ void check_vectors(std::span<const T> b, std::span<const T> x) {
   if (std::ssize(b) > kMaxIndex)
     throw Error("too large: b has " + std::to_string(b.size()) + " rows");
   check_right_hand_sides(one_column(b), one_column(x), std::ssize(b));
-  check_finite_b(b);
+  check_finite(one_column(b));
   if (all_finite(x)) return;
   const auto fault = std::find_if(x.begin(), x.end(), [](T v) { return !std::isfinite(v); });
   throw Error("the first guess is not finite at " + place_name(fault - x.begin(), 0));
@@ -78,8 +78,7 @@ class Driver {
     while (!is_over()) {
       improve([&](T* r, T* d) { cycle_.apply(cycle_.preconditioner, r, d); });
       if (cycle_.fault) return;
-      cycle_.unit = 1;
-      cycle_.goes_on_after(relative_residual());
+      cycle_.count_iteration(relative_residual());
       if (norm_ / kDivergence > first_norm_) cycle_.fault = kDiverges;
     }
   }
