@@ -51,6 +51,21 @@ TEST_CASE("one operator serves shifts below, inside and above the spectrum") {
   }
 }
 
+TEST_CASE("a copy of an operator shares its analysis, and has a shift of its own") {
+  using Inverse = spectra::ShiftInvert<double>;
+  Inverse first(tridiagonal(0, -1));
+  Spectra::SymEigsShiftSolver<Inverse> older(first, 1, 12, 1.0);
+  Inverse second = first;
+  Spectra::SymEigsShiftSolver<Inverse> newer(second, 1, 12, -2.5);
+  CHECK(first.factor().plan().analysis() == second.factor().plan().analysis());
+  for (const auto& [solver, nearest] : {std::pair{&older, 17}, {&newer, 1}}) {
+    solver->init();
+    solver->compute(SortRule::LargestMagn, 100, 1e-12);
+    REQUIRE(solver->info() == CompInfo::Successful);
+    CHECK(std::abs(solver->eigenvalues()[0] - eigenvalue(0, -1, nearest)) < 1e-10);
+  }
+}
+
 TEST_CASE("A and B may differ in their patterns and their storage") {
   const Matrix a = tridiagonal(0, -1).transpose();
   const Eigen::SparseMatrix<double, Eigen::RowMajor> b = tridiagonal(2, 0);

@@ -72,7 +72,8 @@ std::span<T> vector_at(T* data, Eigen::Index size) {
 }  // namespace detail
 
 /// (A - sigma I)^-1 for SymEigsShiftSolver, or (A - sigma B)^-1 for SymGEigsShiftSolver. The
-/// pattern is analyzed once, and each shift only refactors.
+/// pattern is analyzed once, and each shift only refactors. As with Spectra's own operators,
+/// solvers that are in use together each need one; a copy shares the analysis.
 template <Scalar T = double, int UpLo = Eigen::Lower>
 class ShiftInvert {
  public:
