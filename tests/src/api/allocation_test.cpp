@@ -57,10 +57,12 @@ TEST_CASE("after the first calls, triangular solves and new values allocate noth
   const ReachPlan reach = analyze_reach(solver.plan(), std::array{900});
   const std::vector b = random_vector(a.rows());
   std::vector<double> x(b.size());
+  SparseVector<double> sparse_x;
   const auto step = [&] {
     const bool set = static_cast<bool>(solver.set_values(a));
     solver.solve(b, x);
     solver.solve(reach, std::span(b).first(1), std::span(x).first(reach.rows().size()));
+    solver.solve_sparse(std::array{900}, std::span(b).first(1), sparse_x);
     return set;
   };
   REQUIRE(step());

@@ -1,5 +1,6 @@
 // Triangular solves and sparse right-hand sides. Test names begin with their row of the pitfalls.
 #include <cfenv>
+#include <thread>
 
 #include "symbolic/triangular/analysis.hpp"
 #include "tests/src/api/back_end.hpp"
@@ -170,6 +171,33 @@ TEST_CASE("L2: one solver serves many patterns of b, and new values") {
       },
       {"b_rows[1]", "out of range"});
   check_error([&] { return solver.solve_sparse(Ints{-1}, Reals{1}); }, {"out of range"});
+}
+
+TEST_CASE("the first sparse solves after new values may come from several threads at once") {
+  SparseMatrix a = generated_matrix("grid2d:200");
+  TriangularSolver solver = solver_for(a);
+  const Ints rows{a.rows() - 1000};
+  const ReachPlan reach = analyze_reach(solver.plan(), rows);
+  Reals b(a.rows());
+  b[rows[0]] = 1;
+  for (int round = 0; round < 8; ++round) {
+    for (double& value : a.values()) value *= 2;
+    REQUIRE(solver.set_values(a));
+    std::vector results(4, Reals(reach.rows().size()));
+    {
+      std::vector<std::jthread> callers;
+      for (int k = 0; k < 4; k += 2) {
+        callers.emplace_back([&, k] { solver.solve(reach, Reals{1}, results[k]); });
+        callers.emplace_back(
+            [&, k] { results[k + 1] = solver.solve_sparse(rows, Reals{1}).values; });
+      }
+    }
+    const Reals x = solved(solver, b);
+    for (const Reals& result : results)
+      CHECK(std::ranges::equal(result, reach.rows(), [&](double value, int row) {
+        return std::abs(value - x[row]) <= 1e-12 * std::abs(x[rows[0]]);
+      }));
+  }
 }
 
 TEST_CASE("L6: a Cholesky factor gives all of x for a sparse b") {
