@@ -96,6 +96,7 @@ double backward_error(const Matrix& half, Shape shape, std::span<const double> x
   for (std::size_t first = 0; first < x.size(); first += size) {
     const auto solution = x.subspan(first, size), right_side = b.subspan(first, size);
     const double scale = matrix_norm * infinity_norm(solution) + infinity_norm(right_side);
+    if (std::isinf(scale)) return HUGE_VAL;
     worst = std::max(worst, infinity_norm(residual(half, shape, solution, right_side)) / scale);
   }
   return worst;
