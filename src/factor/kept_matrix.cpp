@@ -29,11 +29,18 @@ template <class T>
   double sum = 0, lost = 0, sizes = 0;
   for (; runs > 0; --runs, values += kRun, columns += kRun) {
     Pair run{}, run_sizes{};
-    for (Offset k = 0; k < kRun; k += 2) {
-      const Pair terms = Pair{values[k], values[k + 1]} * Pair{x[columns[k]], x[columns[k + 1]]};
-      run += terms;
-      run_sizes += Pair{std::abs(terms[0]), std::abs(terms[1])};
-    }
+    const auto add_run = [&](auto x_at) {
+      for (Offset k = 0; k < kRun; k += 2) {
+        const Pair terms = Pair{values[k], values[k + 1]} * Pair{x_at(k), x_at(k + 1)};
+        run += terms;
+        run_sizes += Pair{std::abs(terms[0]), std::abs(terms[1])};
+      }
+    };
+    // Columns ascend, so these are neighbours, as in a band or a block.
+    if (columns[kRun - 1] - columns[0] == kRun - 1)
+      add_run([&](Offset k) { return x[columns[0] + k]; });
+    else
+      add_run([&](Offset k) { return x[columns[k]]; });
     lost += run[0] + run[1];
     const double before = std::exchange(sum, sum + lost);
     lost -= sum - before;
