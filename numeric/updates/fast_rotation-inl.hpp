@@ -32,7 +32,8 @@ struct FastRotation {
     const T beta = ratio / t;
     const T gamma = minus_product<T>(1, p, beta);
     if (HWY_LIKELY(!(gamma < kSteep))) {
-      reciprocal *= gamma;
+      // A product with gamma would drift, by gamma's rounding error each time a change is repeated.
+      reciprocal = minus_product(reciprocal, ratio, beta);
       next(FastRotation{p, beta, gamma}, std::false_type());
     } else {
       reciprocal *= before / t;

@@ -174,6 +174,19 @@ TEST_CASE("no accuracy is lost where a vector fades, wholly or but for the borde
   }
 }
 
+TEST_CASE("a factor does not drift when one edge is switched on and off") {
+  const SparseMatrix<double> lower = generated_matrix("grid2d:5");
+  for (const double weight : {0.01, 0.1, 0.3}) {
+    Cholesky<double> factor = factored(lower);
+    const Rows ends{3, 4};
+    const Values spring{weight, -weight};
+    int rounds = 0;
+    while (rounds < 2000 && factor.update(ends, spring) && factor.downdate(ends, spring)) ++rounds;
+    CHECK(rounds == 2000);
+    CHECK(distance_from_lapack(factor, entries_of(lower)) < 50 * kEpsilon<double>);
+  }
+}
+
 TEST_CASE("an update that dwarfs a pivot is accurate, and its downdate is refused") {
   const SparseMatrix<double> lower = generated_matrix("grid2d:12");
   Rows starts{0, 1};
