@@ -35,7 +35,7 @@ Status DenseFactor<T>::factorize(const Lower<const T>& a, int threads) {
     kernels_.run_step(front_, a, {.kind = FactorStep::Kind::eliminate, .assembles = true});
   else
     factor_tiles(a, threads);
-  return judge(1);
+  return judge(test_, 1);
 }
 
 // Strips find their pivots in order, so nothing that is left can find an earlier failure.
@@ -69,9 +69,8 @@ void DenseFactor<T>::store(const Lower<T>& factor, int threads) const {
                            [&](Index strip) { kernels_.store_strip(front_, factor, strip); });
 }
 
-// Rounding errors are relative to the larger a_jj, before or after, so that is the one kept.
 template <class T>
-Status DenseFactor<T>::change(Change change, MatrixView<const T> w) {
+Status DenseFactor<T>::change(Change change, MatrixView<const T> w, DenseHistory<T>& history) {
   if (const Status invalid = first_unsound_pivot(); !invalid) return invalid;
   const std::optional<double> share = rotate(change, w);
   Status cancelled;
@@ -79,14 +78,18 @@ Status DenseFactor<T>::change(Change change, MatrixView<const T> w) {
     T square = 0;
     for (Offset k = 0; k < w.columns(); ++k) square += w(j, k) * w(j, k);
     T& entry = front_.diagonal[j];
-    if (change == Change::update)
-      entry += square;
-    else if (test_.is_cancelled(entry - square, entry))
+    const T changed = entry + static_cast<T>(change) * square;
+    entry = std::max({entry, changed, history.greatest[j]});
+    if (change == Change::downdate && square > 0 && test_.is_cancelled(changed, entry))
       cancelled = {StatusCode::breakdown, j, j};
   }
   if (!share) return overflow_fault(change, w);
-  const Status status = judge(*share);
-  return status ? cancelled : status;
+  const Offset vectors = history.vectors + w.columns();
+  if (const Status status = judge(test_.after(vectors), *share); !status) return status;
+  if (!cancelled) return cancelled;
+  history.vectors = vectors;
+  std::copy_n(front_.diagonal, size(), history.greatest.begin());
+  return {};
 }
 
 // Returns a factor by which A is at least multiplied, or nothing if w^T A^-1 w overflows.
@@ -148,20 +151,20 @@ Status DenseFactor<T>::first_unsound_pivot() const {
 }
 
 template <class T>
-Status DenseFactor<T>::judge(double share) {
+Status DenseFactor<T>::judge(const SingularityTest<T>& test, double share) {
   const PivotSummary<T> summary = summarize({0, size()});
-  if (!(summary.all_positive && summary.greatest_loss < test_.loss_limit()))
+  if (!(summary.all_positive && summary.greatest_loss < test.loss_limit()))
     return first_unsound_pivot();
   const PivotLosses<T> losses{summary.greatest_loss, summary.greatest_entry,
                               double{summary.trace} * summary.greatest_reciprocal};
   const bool in_doubt =
-      test_.doubts(losses, size()) || test_.doubts_change(summary.greatest_loss, share, size());
-  return in_doubt ? test_singularity() : Status();
+      test.doubts(losses, size()) || test.doubts_change(summary.greatest_loss, share, size());
+  return in_doubt ? test_singularity(test) : Status();
 }
 
 template <class T>
-Status DenseFactor<T>::test_singularity() {
-  return test_.margin(*this, vectors_) > 1 ? Status() : test_.singular(*this);
+Status DenseFactor<T>::test_singularity(const SingularityTest<T>& test) {
+  return test.margin(*this, vectors_) > 1 ? Status() : test.singular(*this);
 }
 
 template <class T>

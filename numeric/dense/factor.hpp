@@ -15,6 +15,19 @@
 
 namespace symplan::numeric {
 
+/// What the tests for a singular matrix must remember of the changes since a factorization.
+template <class T>
+struct DenseHistory {
+  Offset vectors = 0;
+  /// The most that each a_jj has been, since rounding errors are relative to that.
+  std::vector<T> greatest;
+
+  void clear(Index size) {
+    vectors = 0;
+    greatest.assign(size, 0);
+  }
+};
+
 /// Checks no sizes. A fault names a pivot, even if its cause is an entry that is not finite.
 template <class T>
 class DenseFactor {
@@ -24,12 +37,13 @@ class DenseFactor {
 
   Status factorize(const Lower<const T>& a, int threads);
   void load(const Lower<const T>& factor);
-  Status change(Change change, MatrixView<const T> w);
+  /// A fault leaves the history as it was.
+  Status change(Change change, MatrixView<const T> w, DenseHistory<T>& history);
   /// Writes the Cholesky factor L sqrt(D).
   void store(const Lower<T>& factor, int threads) const;
 
   /// By inverse iteration.
-  Status test_singularity();
+  Status test_singularity(const SingularityTest<T>& test);
 
   // What a SingularityTest reads.
   Index size() const { return front_.plan.size; }
@@ -45,7 +59,7 @@ class DenseFactor {
   Status overflow_fault(Change change, MatrixView<const T> w) const;
   PivotSummary<T> summarize(Range pivots) const;
   Status first_unsound_pivot() const;
-  Status judge(double share);
+  Status judge(const SingularityTest<T>& test, double share);
 
   const DenseKernels<T>& kernels_;
   const Kernels<T>& sparse_kernels_;

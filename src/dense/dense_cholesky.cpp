@@ -8,6 +8,7 @@
 #include "numeric/dense/factor.hpp"
 #include "src/checks.hpp"
 #include "src/dense/faults.hpp"
+#include "src/dense/histories.hpp"
 #include "src/dense/solver.hpp"
 #include "src/sharing.hpp"
 #include "symbolic/memory_limit.hpp"
@@ -51,7 +52,7 @@ struct DenseCholesky<T>::State {
         plan(symbolic::plan_dense(n)) {
     factors.emplace_back(plan, test);
   }
-  State(const State& other) : State(other.n, other.options) {}
+  State(const State& other) : State(other.n, other.options) { histories = other.histories; }
 
   template <class Entry>
   Lower<Entry> triangle_of(MatrixView<Entry> matrices, Offset count = 1) const {
@@ -84,6 +85,8 @@ struct DenseCholesky<T>::State {
     const Sharing sharing(std::ssize(statuses), cycles, in_lanes ? symbolic::kMostLanes : 1,
                           shares_tiles ? 1 : options.threads);
     while (std::ssize(factors) < sharing.workers()) factors.emplace_back(plan, test);
+    for (Offset k = 0; !histories.empty() && k < std::ssize(statuses); ++k)
+      histories.note_factorization(first.in_batch(k).as_const());
     sharing.run([&](Extent matrices, int worker) {
       const auto one = [&](Offset k) {
         statuses[k] = factorize(first.in_batch(k), worker, shares_tiles ? options.threads : 1);
@@ -113,9 +116,10 @@ struct DenseCholesky<T>::State {
         return with_cause({StatusCode::not_positive_definite, j, j}, lower.as_const());
     numeric::DenseFactor<T>& factor = factors.front();
     factor.load(lower.as_const());
-    if (const Status status = factor.change(change, w); !status)
+    if (const Status status = factor.change(change, w, histories.recall(lower.as_const())); !status)
       return with_cause(status, lower.as_const());
     factor.store(lower, 1);  // last, so W may lie in the factor's array
+    histories.note_change(lower.as_const());
     return {};
   }
 
@@ -129,6 +133,7 @@ struct DenseCholesky<T>::State {
       kernels.unrolled_for(n, options.triangle == Triangle::upper);
   std::vector<numeric::DenseFactor<T>> factors;  // by worker
   DenseSolver<T> solver{plan, test};
+  DenseHistories<T> histories;
 };
 
 template <Scalar T>
@@ -145,6 +150,7 @@ template <Scalar T>
 Status DenseCholesky<T>::factorize(const MatrixView<T>& a) {
   const Lower<T> lower = state_->triangle_of(a);
   if (const Status status = state_->check_symmetry(lower); !status) return status;
+  state_->histories.note_factorization(lower.as_const());
   if (state_->unrolled && state_->unrolled(a.data(), a.stride(), state_->floor)) return {};
   if (lower.size == 0) return {};
   return state_->factorize(lower, 0, state_->options.threads);

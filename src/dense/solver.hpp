@@ -123,7 +123,8 @@ class DenseSolver {
     auto loan = spare_factors_.borrow();
     if (!loan->has_value()) loan->emplace(plan_, test_);
     loan->value().load(factor);
-    if (const Status status = loan->value().test_singularity(); !status) throw StatusError(status);
+    if (const Status status = loan->value().test_singularity(test_); !status)
+      throw StatusError(status);
   }
 
   Index n_;

@@ -341,6 +341,50 @@ TEST_CASE("a dense change that fails leaves the factor as it was") {
   });
 }
 
+TEST_CASE("a dense downdate that cancels half of the digits is refused, however it is cut up") {
+  for_each_shape({3, 40}, [](int n, Triangle half) {
+    const auto downdate = [n](DenseCholesky<double>& cholesky, Stored<double>& factor, double by) {
+      std::vector<double> w(n);
+      w[2] = std::sqrt(by);
+      return cholesky.downdate(factor.view(), {w.data(), n, 1});
+    };
+    Square a = identity(n);
+    a(2, 2) = 0x1p40;
+    Stored<double> first({a}, half), second = first;
+    DenseCholesky<double> cholesky(n, {.triangle = half});
+    for (Stored<double>* factor : {&first, &second}) {
+      REQUIRE(cholesky.factorize(factor->view()));
+      REQUIRE(downdate(cholesky, *factor, 0x1p40 - 0x1p20));
+    }
+    Stored<double> copy = second;
+    DenseCholesky<double> other = cholesky;
+    for (Stored<double>* factor : {&first, &second, &copy})
+      check_fault(downdate(other, *factor, 0x1p20 - 1), StatusCode::breakdown, 2, 2);
+
+    // A new factor has no history, whoever made it, and even if it has the same bits.
+    first.at(2, 2) *= first.at(2, 2);
+    REQUIRE(other.factorize(first.view()));
+    CHECK(same_bits(first.square().entries, second.square().entries));
+    second.at(0, 0) = 2;
+    for (Stored<double>* factor : {&second, &first}) CHECK(downdate(other, *factor, 0x1p20 - 1));
+  });
+}
+
+// What is left of the ground is noise of either sign, but far above that of the last matrix.
+TEST_CASE("dense downdates cannot creep up on a singular matrix") {
+  for_each_shape({5, 6, 7, 8, 9, 30}, [](int n, Triangle half) {
+    Square a = path_laplacian(n);
+    a(1, 1) += 0x1p20 + 0x1p10 + 1;
+    Stored<double> stored({lapack_factor(a)}, half);
+    DenseCholesky<double> cholesky(n, {.triangle = half});
+    std::vector<double> w(n);
+    for (const double root : {0x1p10, 0x1p5, 1.0}) {
+      w[1] = root;
+      CHECK(static_cast<bool>(cholesky.downdate(stored.view(), {w.data(), n, 1})) == (root > 1));
+    }
+  });
+}
+
 TEST_CASE("a dense change in which w^T A^-1 w overflows is refused") {
   const int n = 400;
   Square chain = identity(n);
@@ -409,8 +453,11 @@ TEST_CASE("dense calls allocate nothing after the first") {
     DenseCholesky<double> cholesky(n, {.threads = 1, .triangle = Triangle::lower});
     std::vector<double> x = random_vector(n * 9);
     const MatrixView<double> columns(x.data(), n, 9);
+    const Stored<double> matrix({a}, Triangle::lower);
+    Stored<double> one = matrix;
     for (const bool is_first : {true, false}) {
-      Stored<double> one({a}, Triangle::lower), two({a, a}, Triangle::lower);
+      one = matrix;
+      Stored<double> two({a, a}, Triangle::lower);
       std::array<Status, 2> statuses;
       const std::size_t before = allocations();
       const bool succeeded = cholesky.factorize(one.view()) &&
