@@ -70,7 +70,7 @@ Systems<T>::Systems(const CholeskyPlan& plan, Offset count, Options options)
   if (pivots_by_value(options_)) {
     team_size_ = symbolic::round_up(std::clamp<Offset>(count / kFewestTeams, 1, kLargestTeam),
                                     in_lanes ? lanes : 1);
-    team_factors_.resize(divide_up(count, static_cast<int>(team_size_)));
+    teams_.resize(divide_up(count, static_cast<int>(team_size_)));
   }
   if (count > 0 && !in_lanes) alone_.front().factor = std::move(first);
   if (!in_lanes) return;
@@ -131,6 +131,7 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
   if (!lanes_ && keeps && count() > 1 && !alone_.back().factor)
     symbolic::require_memory("the batch", bytes_alone());
   const bool discards = !keeps && pivots_by_value(options_) && bytes_alone() > kMostIdleBytes;
+  for (Team& team : teams_) team.has_leader = false;
 
   FirstFault fault;
   std::atomic<Offset> finished = 0;
@@ -150,7 +151,8 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
         finish_solve(system, solved, lane, alone, *vectors, scratch, fault);
       if (!discards) continue;
       alone_[system].factor.reset();
-      if ((system + 1) % team_size_ == 0) team_factors_[system / team_size_].reset();
+      alone_[system].stands_apart = false;
+      if ((system + 1) % team_size_ == 0 || system + 1 == count()) teams_[system / team_size_] = {};
     }
     if (!progress_) return;
     const Offset done = finished += group.size();
@@ -187,18 +189,23 @@ OrdinaryFactor<T>& Systems<T>::factorize_alone(Offset system, const Matrices<T>&
   return factorize_on(*alone.factor, system, matrices);
 }
 
-// Unlike systems would search in turn on every call, so one that has to search leaves the team.
+// Any other system that has to search takes what it found out of the team. So the next call finds
+// the same pivots everywhere, and for the same values gives the same bits with no search.
 template <class T>
 OrdinaryFactor<T>& Systems<T>::factorize_in_team(Offset system, const Matrices<T>& matrices) {
-  std::optional<OrdinaryFactor<T>>& shared = team_factors_[system / team_size_];
-  if (!shared) return factorize_on(shared.emplace(plan_, options_), system, matrices);
-  const std::int64_t searches = shared->searches();
-  factorize_on(*shared, system, matrices);
-  if (shared->searches() != searches) {
-    alone_[system].factor = shared;
-    alone_[system].stands_apart = true;
+  Team& team = teams_[system / team_size_];
+  if (!team.factor) team.factor.emplace(plan_, options_);
+  const std::int64_t searches = team.factor->searches();
+  const bool has_searched = factorize_on(*team.factor, system, matrices).searches() != searches;
+  if (statuses_[system] && !std::exchange(team.has_leader, true)) {
+    if (has_searched || !team.spare) team.spare = team.factor;
+  } else if (has_searched) {
+    Alone& alone = alone_[system];
+    alone.factor = std::exchange(team.factor, team.spare);
+    alone.stands_apart = true;
+    return *alone.factor;
   }
-  return *shared;
+  return *team.factor;
 }
 
 template <class T>

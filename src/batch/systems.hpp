@@ -46,6 +46,15 @@ class Systems {
     std::optional<OrdinaryFactor<T>> factor;
   };
 
+  /// With pivots by value, what one matrix needed shapes the next one's result, so a worker's
+  /// factor would make bits depend on threads. Instead, fixed teams of neighbours share one, in
+  /// order. Its pivots are those of the leader, which is the first to succeed in a call.
+  struct Team {
+    std::optional<OrdinaryFactor<T>> factor;
+    std::optional<OrdinaryFactor<T>> spare;  // as the leader's last search left it
+    bool has_leader = false;
+  };
+
   /// What the workers use. A copy of a batch makes its own.
   struct Equipment {
     Equipment() = default;
@@ -83,11 +92,8 @@ class Systems {
 
   std::optional<LaneFactors<T>> lanes_;
   std::vector<Alone> alone_;
-  /// With pivots by value, what one matrix needed shapes the next one's result, so a worker's
-  /// factor would make bits depend on threads. Instead, fixed teams of neighbours share one, in
-  /// order.
   Offset team_size_ = 1;
-  std::vector<std::optional<OrdinaryFactor<T>>> team_factors_;
+  std::vector<Team> teams_;
   std::vector<Status> statuses_;
   Outcome outcome_ = Outcome::none;
   Equipment equipment_;

@@ -277,7 +277,7 @@ TEST_CASE("by default, LdltBatch solves any regular matrix and refuses a singula
   with_threads(3, [&] { CHECK(check_ldlt(problem, {}, 2, 1e-10).is_vectorized()); });
 }
 
-TEST_CASE("unlike indefinite systems get the same bits on any threads, and settle down") {
+TEST_CASE("unlike indefinite systems get the same bits on any threads, and on every call") {
   constexpr int kCount = 300;
   Problem<double> problem(grid_matrix({6, 6}), kCount);
   const Problem<double> definite = problem;
@@ -289,11 +289,13 @@ TEST_CASE("unlike indefinite systems get the same bits on any threads, and settl
   LdltBatch<double> serial(problem.plan, kCount, {.threads = 1});
   LdltBatch<double> parallel(problem.plan, kCount);
   std::size_t made = 0;
-  for (int call = 0; call < 6; ++call) {
+  std::vector<double> x;
+  for (int call = 0; call < 3; ++call) {
     const std::size_t before = allocations();
     problem.solve(serial, true);
     made = allocations() - before;
-    const std::vector<double> x = problem.x.all();
+    if (call == 0) x = problem.x.all();
+    CHECK(same_bits(problem.x.all(), x));
     with_threads(4, [&] { problem.solve(parallel, true); });
     CHECK(same_bits(problem.x.all(), x));
   }
