@@ -12,7 +12,6 @@
 #define SYMPLAN_MULTIPLIERS_INL
 #endif
 
-
 #include "numeric/kernels/vectors-inl.hpp"
 #include "numeric/rotations/kernels.hpp"
 
