@@ -96,8 +96,7 @@ class Refiner {
 template <class T, class Use>
 void for_each_group(const KeptMatrix<T>& matrix, MatrixView<const T> b, MatrixView<T> x,
                     std::span<T> scratch, Use use) {
-  for (Offset c = 0; c < b.columns(); ++c)
-    if (!iterative::all_finite(b.column(c))) check_finite(b);
+  check_finite(b);
   for (Offset first = 0; first < b.columns() && b.rows() > 0; first += kRefinedColumns) {
     const Offset count = std::min(kRefinedColumns, b.columns() - first);
     const MatrixView<T> group(&x(0, first), x.rows(), count, x.stride());

@@ -38,7 +38,7 @@ class Stages {
   Stages(const factor::Method<T>& method, bool is_llt, MatrixView<const T> b, MatrixView<T> x)
       : method_(method), factor_(method.numbers()), is_llt_(is_llt), x_(x) {
     check_right_hand_sides<T>(b, x, factor_.size());
-    if (!is_finite(b)) check_finite(b);
+    check_finite(b);
     if (b.data() == x.data()) return;
     for (Offset c = 0; c < b.columns(); ++c) std::ranges::copy(b.column(c), x.column(c).begin());
   }

@@ -4,7 +4,6 @@
 #include <symplan/normal_equations.hpp>
 
 #include "src/checks.hpp"
-#include "src/iterative/input.hpp"
 #include "src/normal/seminormal.hpp"
 #include "src/outcome.hpp"
 
@@ -62,7 +61,7 @@ class LeastSquares<T>::State {
     outcome.require_factor();
     check_size("rows in b", std::ssize(b), pattern().rows());
     check_size("rows in x", std::ssize(x), pattern().columns());
-    if (!iterative::all_finite(b)) check_finite(one_column(b));
+    check_finite(one_column(b));
     const LeastSquaresFit fit = solver.solve(b, x);
     if (fit.error <= solver.tolerance()) return fit;
     std::ostringstream message;
