@@ -10,6 +10,7 @@
 #include <symplan/error.hpp>
 
 #include "numeric/kernels.hpp"
+#include "symbolic/pattern_lines.hpp"
 
 namespace symplan {
 
@@ -78,14 +79,13 @@ void check_square_input(const Pattern& pattern, const AnalysisOptions& options) 
   if (options.triangle == Triangle::both) return;
 
   // The first entry off the diagonal that is read settles it.
-  const auto starts = pattern.starts();
-  const auto indices = pattern.indices();
-  const bool reads_later = (options.triangle == Triangle::lower) != pattern.is_csr();
+  const symbolic::PatternLines lines(pattern);
+  const bool reads_before = symbolic::values_precede_diagonal(pattern, options.triangle);
   bool any_ignored = false;
-  for (std::int32_t line = 0; line < pattern.rows(); ++line)
-    for (std::int32_t entry = starts[line]; entry < starts[line + 1]; ++entry) {
-      if (indices[entry] == line) continue;
-      if ((indices[entry] > line) == reads_later) return;
+  for (std::int32_t line = 0; line < lines.size(); ++line)
+    for (const std::int32_t index : lines[line]) {
+      if (index == line) continue;
+      if ((index < line) == reads_before) return;
       any_ignored = true;
     }
   if (any_ignored)

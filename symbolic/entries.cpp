@@ -2,7 +2,9 @@
 // counting sort, whose keys the processor cannot predict.
 #include "symbolic/entries.hpp"
 
-#include "symbolic/graph.hpp"
+#include <algorithm>
+
+#include "symbolic/pattern_lines.hpp"
 
 namespace symplan::symbolic {
 namespace {
@@ -15,24 +17,24 @@ class EntrySorter {
   EntrySorter(const Pattern& pattern, Triangle triangle, std::span<const Index> permutation)
       : starts_(pattern.starts()),
         indices_(pattern.indices()),
-        flip_(supplies_value(triangle, 1, 0) == pattern.is_csr() ? ~0 : 0),
+        flip_(values_precede_diagonal(pattern, triangle) ? ~0 : 0),
         number_(inverse_of(permutation)),
         next_(permutation.size()) {}
 
   // The keys are noted while they are counted, so that the second pass is one flat loop.
   Lists<Entry> sort_short_lines() {
-    Array<Pattern::Position> places(indices_.size());
+    Array<Pattern::Position> places(indices_.size(), {kNone, kNone});
     for (Index line = 0; line < count_of(number_); ++line) {
       const Index own = number_[line];
       for_each_value(line, [&](Index entry, Index other) {
-        places[entry] = {std::max(own, other), std::min(own, other) + 1};
+        places[entry] = {std::max(own, other), std::min(own, other)};
         ++next_[std::min(own, other)];
       });
     }
     Lists<Entry> columns = make_room();
     for (Index entry = 0; entry < count_of(places); ++entry)
-      if (const auto [row, column_or_0] = places[entry]; column_or_0 > 0)
-        columns.items[next_[column_or_0 - 1]++] = {row, entry};
+      if (const auto [row, column] = places[entry]; column != kNone)
+        columns.items[next_[column]++] = {row, entry};
     return columns;
   }
 
@@ -70,8 +72,11 @@ class EntrySorter {
   Lists<Entry> make_room() {
     Lists<Entry> columns{Array<Offset>(next_.size() + 1), {}};
     Index count = 0;
-    for (Index column = 0; column < count_of(next_); ++column)
-      columns.starts[column + 1] = count += std::exchange(next_[column], count);
+    for (Index column = 0; column < count_of(next_); ++column) {
+      const Index length = std::exchange(next_[column], count);
+      count += length;
+      columns.starts[column + 1] = count;
+    }
     columns.items.resize(count);
     return columns;
   }

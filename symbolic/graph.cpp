@@ -3,42 +3,17 @@
 #include <algorithm>
 #include <optional>
 
+#include "symbolic/pattern_lines.hpp"
+
 namespace symplan::symbolic {
 namespace {
-
-// The rows or columns of a pattern, each cut at its diagonal if its indices ascend.
-class CutLines {
- public:
-  explicit CutLines(const Pattern& pattern)
-      : starts_(pattern.starts()), indices_(pattern.indices()) {}
-
-  std::span<const Index> before(Index line) const {
-    const std::span<const Index> all = whole(line);
-    auto end = all.end();
-    while (end != all.begin() && end[-1] >= line) --end;
-    return {all.begin(), end};
-  }
-
-  std::span<const Index> after(Index line) const {
-    const std::span<const Index> all = whole(line);
-    auto begin = all.begin();
-    while (begin != all.end() && *begin <= line) ++begin;
-    return {begin, all.end()};
-  }
-
- private:
-  std::span<const Index> whole(Index line) const {
-    return indices_.subspan(starts_[line], starts_[line + 1] - starts_[line]);
-  }
-
-  std::span<const Index> starts_, indices_;
-};
 
 // The usual input has no repeats to look for. Nothing comes back from any other, nor if two
 // triangles differ.
 std::optional<Graph> graph_of_sorted(const Pattern& pattern, Triangle triangle) {
-  const CutLines lines(pattern);
-  const bool reads_before = triangle == (pattern.is_csr() ? Triangle::lower : Triangle::upper);
+  const PatternLines lines(pattern);
+  const bool reads_before =
+      triangle != Triangle::both && values_precede_diagonal(pattern, triangle);
   const auto half = [&](Index line) {
     return reads_before ? lines.before(line) : lines.after(line);
   };

@@ -50,6 +50,7 @@ class NodeOrder {
            static_cast<int>(!supernodes_.nodes[node].on_tape);
   }
 
+  // Within each part. A part is as high as the highest of its roots.
   void find_levels() {
     for (Index node = 0; node < supernodes_.size(); ++node) {
       const Index parent = supernodes_.parents[node];
@@ -69,7 +70,8 @@ class NodeOrder {
     level_starts_.resize(Offset{levels_before_.back()} + 2);
     Array<Index> nodes(supernodes_.size());
     for (Index node = 0; node < supernodes_.size(); ++node) {
-      ++level_starts_[2 + Offset{levels_[node] += levels_before_[part_of(node)]}];
+      levels_[node] += levels_before_[part_of(node)];
+      ++level_starts_[2 + Offset{levels_[node]}];
       nodes[next[shape_of(node)]++] = node;
     }
     const Array<Supernode>& shapes = supernodes_.nodes;
@@ -111,8 +113,9 @@ void add_in_order(Supernodes found, const NodeOrder& order, Structure& structure
   std::transform_exclusive_scan(sorted.nodes.begin(), sorted.nodes.end(), next, Offset{0},
                                 std::plus(), [](const Supernode& node) { return node.pivots; });
   for (Index column = 0; column < count_of(pivots.items); ++column) {
-    Index& node = sorted.node_of_column[column];
-    pivots.items[next[node = order.name_of(node)]++] = column;
+    const Index node = order.name_of(sorted.node_of_column[column]);
+    sorted.node_of_column[column] = node;
+    pivots.items[next[node]++] = column;
   }
 }
 

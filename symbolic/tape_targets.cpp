@@ -38,6 +38,7 @@ inline void inherit(const TapeColumn& parent, const Index* rows, Local* targets)
   }
 #pragma GCC unroll 12
   for (Index j = 1; j < Rows; ++j) {
+    // The parent's column of targets for row j, indexed by the parent's rows.
     const Local* const column =
         parent.targets + places[j] * (2 * count_of(parent.rows) - places[j] - 1) / 2;
 #pragma GCC unroll 12

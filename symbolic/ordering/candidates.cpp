@@ -15,7 +15,7 @@ Candidates::Candidates(const Graph& graph, const AnalysisOptions& options)
     const bool is_final = !is_last.empty() && is_last[vertex] != 0;
     if (!is_final && !is_dense_row(left, vertex)) continue;
     lateness_.resize(left.size());
-    lateness_[vertex] = is_final ? 2 : 1;
+    lateness_[vertex] = is_final ? kLastUnknown : kDenseRow;
   }
 }
 

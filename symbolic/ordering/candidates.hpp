@@ -29,11 +29,13 @@ class Candidates {
   EliminationTree completed(const Dissection& dissection, Completion how) const;
 
  private:
-  bool is_late(Index vertex) const { return !lateness_.empty() && lateness_[vertex] > 0; }
+  enum Lateness : Index { kEarly, kDenseRow, kLastUnknown };
+
+  bool is_late(Index vertex) const { return !lateness_.empty() && lateness_[vertex] != kEarly; }
   Array<Index> stages_of(const Dissection& dissection, int joined_lowest, int joined_highest) const;
 
   ShrunkGraph shrunk_;
-  /// 1 for a dense row and 2 for a last unknown. Empty if there are neither.
+  /// Each vertex's Lateness, which serves as its stage. Empty if all are early.
   Array<Index> lateness_;
   int threads_;
 };

@@ -2,22 +2,15 @@
 
 #include <algorithm>
 
+#include "symbolic/pattern_lines.hpp"
+
 namespace symplan::symbolic {
 namespace {
 
-// A pattern's rows or columns, whichever it stores, and empty ones beyond them.
-class Lines {
- public:
-  explicit Lines(const Pattern& pattern) : starts_(pattern.starts()), indices_(pattern.indices()) {}
-
-  std::span<const Index> operator[](Index line) const {
-    if (line + 1 >= count_of(starts_)) return {};
-    return indices_.subspan(starts_[line], starts_[line + 1] - starts_[line]);
-  }
-
- private:
-  std::span<const Index> starts_, indices_;
-};
+// An unknown that only one of two patterns has is an empty line in the other.
+std::span<const Index> line_or_none(const PatternLines& lines, Index line) {
+  return line < lines.size() ? lines[line] : std::span<const Index>();
+}
 
 // The triangle that is read, if the lines are taken for columns.
 Triangle by_columns(const Pattern& pattern, Triangle triangle) {
@@ -34,21 +27,22 @@ Array<char> changed_unknowns(const Pattern& pattern, Triangle triangle, const Pa
   if (read != by_columns(earlier, earlier_triangle)) return is_changed;
   std::fill_n(is_changed.begin(), std::min(pattern.rows(), earlier.rows()), 0);
 
-  const Lines now(pattern), before(earlier);
+  const PatternLines now(pattern), before(earlier);
   Array<Offset> marks(is_changed.size());
   Offset mark = 0;
-  const auto note_missing = [&](Index line, const Lines& these, const Lines& from) {
+  const auto note_missing = [&](Index line, std::span<const Index> these,
+                                std::span<const Index> from) {
     ++mark;
-    for (const Index other : from[line]) marks[other] = mark;
-    for (const Index other : these[line])
+    for (const Index other : from) marks[other] = mark;
+    for (const Index other : these)
       if (marks[other] != mark && other != line && is_read(read, other, line))
         is_changed[line] = is_changed[other] = 1;
   };
   for (Index line = 0; line < count_of(is_changed); ++line) {
-    const auto mine = now[line], theirs = before[line];
-    if (std::equal(mine.begin(), mine.end(), theirs.begin(), theirs.end())) continue;
-    note_missing(line, now, before);
-    note_missing(line, before, now);
+    const auto mine = line_or_none(now, line), theirs = line_or_none(before, line);
+    if (std::ranges::equal(mine, theirs)) continue;
+    note_missing(line, mine, theirs);
+    note_missing(line, theirs, mine);
   }
   return is_changed;
 }

@@ -1,7 +1,5 @@
 #include "symbolic/ordering/separator.hpp"
 
-#include <algorithm>
-
 namespace symplan::symbolic {
 namespace {
 

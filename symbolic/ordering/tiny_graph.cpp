@@ -38,7 +38,8 @@ EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weigh
     return ((stages.empty() ? 0 : stages[v]) * kFills + fill) * kSetSize + v;
   };
   std::array<TinyVertex, kSetSize> vertices;
-  SmallSet left = 0, orphans = 0;
+  SmallSet left = 0;     // the vertices that are not yet eliminated
+  SmallSet orphans = 0;  // the columns that have no parent yet
   for (Index v = 0; v < size; ++v) {
     TinyVertex vertex{only(v), 0, 0, 0};
     for (const Index neighbour : graph[v]) {
@@ -54,7 +55,8 @@ EliminationTree tiny_min_degree(const Graph& graph, std::span<const Index> weigh
   for (Index column = 0; column < size; ++column) {
     Offset least = std::numeric_limits<Offset>::max();
     for_each_member(left, [&](Index v) { least = std::min(least, vertices[v].key); });
-    const Index pivot = tree.permutation[column] = static_cast<Index>(least & (kSetSize - 1));
+    const auto pivot = static_cast<Index>(least & (kSetSize - 1));
+    tree.permutation[column] = pivot;
     const Index weight = weights[pivot], degree = vertices[pivot].degree;
     tree.counts[column] = weight + degree;
     for_each_member(orphans & vertices[pivot].columns,
