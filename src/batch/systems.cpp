@@ -149,10 +149,7 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
           solved.factored[lane] ? nullptr : &factorize_alone(system, matrices, worker, keeps);
       if (!keeps && !solved.written[lane])
         finish_solve(system, solved, lane, alone, *vectors, scratch, fault);
-      if (!discards) continue;
-      alone_[system].factor.reset();
-      alone_[system].stands_apart = false;
-      if ((system + 1) % team_size_ == 0 || system + 1 == count()) teams_[system / team_size_] = {};
+      if (discards) discard_factors(system);
     }
     if (!progress_) return;
     const Offset done = finished += group.size();
@@ -164,6 +161,14 @@ Offset Systems<T>::factorize(const Matrices<T>& matrices, const Vectors<T>* vect
   std::ranges::copy(statuses_, statuses.begin());
   fault.throw_if_any();
   return std::ranges::count_if(statuses_, [](Status status) { return !status; });
+}
+
+// Its team's go with the last member's.
+template <class T>
+void Systems<T>::discard_factors(Offset system) {
+  alone_[system].factor.reset();
+  alone_[system].stands_apart = false;
+  if ((system + 1) % team_size_ == 0 || system + 1 == count()) teams_[system / team_size_] = {};
 }
 
 // A matrix that was indefinite last time most likely still is.

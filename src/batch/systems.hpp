@@ -70,6 +70,7 @@ class Systems {
   void for_each_group(const Sharing& sharing, const Work& work) const;
   void equip(int workers);
   double bytes_alone() const;
+  void discard_factors(Offset system);
 
   bool suits_lanes(Extent group) const;
   OrdinaryFactor<T>& factorize_alone(Offset system, const Matrices<T>& matrices, int worker,

@@ -285,6 +285,10 @@ TEST_CASE("unlike indefinite systems get the same bits on any threads, and on ev
     for (int j = k % 2; j < 36; j += 2 + k % 5) problem.at(k, j, j) *= k % 3 == 0 ? 0 : -1;
   problem.at(17, 1, 0) = std::nan("");
   check_ldlt(problem, {}, 1, 1e-9);
+  // Other units call for other scales.
+  for (int k = 5; k < kCount; k += 7)
+    for (int j = k % 3; j < 36; j += 3)
+      problem.at(k, j, j) = std::ldexp(1.1, 10 * ((j + k) % 9) - 40);
 
   LdltBatch<double> serial(problem.plan, kCount, {.threads = 1});
   LdltBatch<double> parallel(problem.plan, kCount);
