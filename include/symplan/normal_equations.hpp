@@ -54,7 +54,7 @@ NormalPlan analyze_normal(const Pattern& a, Product product, Indices permutation
 NormalPlan analyze_least_squares(const Pattern& a, const AnalysisOptions& options = {});
 
 /// The factor of A D A^T + shift I or of A^T D A + shift I, made from the values of A. All that it
-/// inherits, plan() included, speaks of that matrix.
+/// inherits, plan() included, speaks of that matrix, so its base's factorize() is refused.
 template <Scalar T = double>
 class NormalCholesky : public Cholesky<T> {
  public:
@@ -72,6 +72,17 @@ class NormalCholesky : public Cholesky<T> {
 
   /// The product that was last formed, without the shift, on plan().pattern().
   std::span<const T> product_values() const;
+
+  /// Solves with that product, by iterative refinement. These hide the inherited ones, whose
+  /// values could be mistaken for A's.
+  Refinement solve_refined(std::span<const T> b, std::span<T> x,
+                           const RefinementOptions& options = {}) const {
+    return Cholesky<T>::solve_refined(product_values(), b, x, options);
+  }
+  Refinement solve_refined(MatrixView<const T> b, MatrixView<T> x,
+                           const RefinementOptions& options = {}) const {
+    return Cholesky<T>::solve_refined(product_values(), b, x, options);
+  }
 
  private:
   class Multiplier;

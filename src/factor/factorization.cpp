@@ -44,12 +44,19 @@ void Factorization<T>::clear() {
 }
 
 template <Scalar T>
+Status Factorization<T>::State::factorize(std::span<const T> values, T shift) {
+  check_size("values", std::ssize(values), plan.pattern().entries());
+  if (!std::isfinite(shift)) throw Error("the shift is not finite");
+  return outcome.record(
+      with_symmetric(*plan.analysis(), values, [&] { return method->factorize(values, shift); }));
+}
+
+template <Scalar T>
 Status Factorization<T>::factorize(std::span<const T> values, T shift) {
   clear();
-  check_size("values", std::ssize(values), plan().pattern().entries());
-  if (!std::isfinite(shift)) throw Error("the shift is not finite");
-  return state_->outcome.record(with_symmetric(
-      *plan().analysis(), values, [&] { return state_->method->factorize(values, shift); }));
+  if (state_->is_of_product)
+    throw Error("this is the factor of a product: call factorize on the NormalCholesky itself");
+  return state_->factorize(values, shift);
 }
 
 template <Scalar T>

@@ -30,13 +30,18 @@ struct Factorization<T>::State {
   State(const CholeskyPlan& plan, Form form, int threads, std::unique_ptr<factor::Method<T>> method)
       : plan(plan), form(form), threads(threads), method(std::move(method)) {}
   State(const State& other) : State(other.plan, other.form, other.threads, other.method->clone()) {
+    is_of_product = other.is_of_product;
     outcome = other.outcome;
   }
+
+  /// The values are on the plan's pattern.
+  Status factorize(std::span<const T> values, T shift);
 
   CholeskyPlan plan;
   Form form;
   int threads;
   std::unique_ptr<factor::Method<T>> method;
+  bool is_of_product = false;  // the caller's values are then on another pattern
   Outcome<> outcome;
   SubsetValues<T> subset;
   symbolic::Pool<SparseScratch> sparse_scratch;

@@ -19,7 +19,9 @@ template <Scalar T>
 NormalCholesky<T>::NormalCholesky(const NormalPlan& plan, const CholeskyOptions& options)
     : Cholesky<T>(plan.cholesky(), options),
       plan_(plan),
-      multiplier_(std::make_unique<Multiplier>(plan.analysis(), options.threads)) {}
+      multiplier_(std::make_unique<Multiplier>(plan.analysis(), options.threads)) {
+  this->state_->is_of_product = true;
+}
 
 template <Scalar T>
 Status NormalCholesky<T>::factorize(std::span<const T> values, T shift) {
@@ -56,7 +58,7 @@ Status NormalCholesky<T>::factor_product(std::span<const T> values, const T* wei
   outcome.forget();
   check_size("values", std::ssize(values), plan_.pattern().entries());
   multiplier_->multiply(values.data(), weights);
-  const Status status = Cholesky<T>::factorize(multiplier_->values(), shift);
+  const Status status = this->state_->factorize(multiplier_->values(), shift);
   if (status.code() != StatusCode::not_finite) return status;
 
   // Each value is squared into the diagonal, so a bad one is sought only now.

@@ -207,6 +207,20 @@ TEST_CASE("faults in a product name their place in A, and leave no factor") {
   check_error([&] { factor.solve(x, x); }, {"(1,3)"});
 }
 
+TEST_CASE("the values of A never pass for those of a product with as many entries") {
+  const SparseMatrix<double> a = rectangle(2, 2, {{0, 0, 2}, {1, 0, 1}, {1, 1, 3}});
+  const NormalCholesky original(analyze_normal(a.pattern(), Product::AAt));
+  NormalCholesky factor = original;
+  REQUIRE(factor.factorize(a, 1e-6));
+  std::vector<double> x{6, 12};  // [4 2; 2 10] times ones
+  CHECK(factor.solve_refined(x, x).converged);
+  CHECK(std::abs(x[0] - 1) + std::abs(x[1] - 1) < 1e-14);
+
+  Factorization<double>& base = factor;
+  check_error([&] { return base.factorize(a.values()); }, {"NormalCholesky itself"});
+  check_error([&] { base.solve(x, x); }, {"no factor"});
+}
+
 TEST_CASE_TEMPLATE("least squares agree with the dense normal equations", T, double, float) {
   for (unsigned seed = 0; seed < 28; ++seed) {
     CAPTURE(seed);
