@@ -126,7 +126,10 @@ class Contest {
     double dissection_cost = 0;
     if (is_worth(price(cost::quick_dissection, candidates_.graph()), kGainOfQuickDissection))
       dissection_cost = enter(1, [&](int) { return quick_dissection(); });
-    if (!may_come_to_fit(best_.tree)) return;
+    // In a band with holes, the caller's own order can have half the fill of both.
+    if (!may_come_to_fit(best_.tree) &&
+        !may_come_to_fit(from_library(graph_, Ordering::natural, options_).tree))
+      return;
     double min_fill_cost = std::numeric_limits<double>::infinity();
     // It can gain only as far as it improves on minimum degree.
     if (is_worth(greedy_price(),
