@@ -38,6 +38,20 @@ StatusCode pivot_fault(T entry, T reciprocal) {
                                                      : StatusCode::not_positive_definite;
 }
 
+/// The same for a pivot of either sign. `oriented` is 1 / d_j, made positive if its sign is
+/// allowed.
+template <class T>
+StatusCode signed_pivot_fault(T entry, T oriented) {
+  if (!std::isfinite(entry)) return StatusCode::not_finite;
+  return std::isfinite(oriented) && oriented < 0 ? StatusCode::wrong_sign
+                                                 : StatusCode::needs_pivoting;
+}
+
+/// Whether the rounding error of d_j is as large as A's largest entry.
+inline bool has_grown(double largest_entry, double reciprocal, double loss_limit) {
+  return largest_entry * std::abs(reciprocal) * loss_limit <= 1;
+}
+
 /// A fixed number in [0, 1) that has no pattern from one index to the next.
 double scattered(std::uint32_t index);
 
@@ -46,6 +60,9 @@ double scattered(std::uint32_t index);
 template <class T>
 class SingularityTest {
  public:
+  /// Of inverse iteration. In float, the next eigenvalues are too near for one step to be sure.
+  static constexpr int kSteps = std::is_same_v<T, float> ? 2 : 1;
+
   /// `threshold` scales all tests; 0 turns them off.
   explicit SingularityTest(double threshold);
 
@@ -105,8 +122,6 @@ class SingularityTest {
   static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
   // A singular matrix makes x grow by about 1 / epsilon, less what b lacks of the null vector.
   static constexpr double kDoubtfulGrowth = 1e-5 / kEpsilon;
-  // In float, the next eigenvalues are too near for one step to be sure.
-  static constexpr int kSteps = std::is_same_v<T, float> ? 2 : 1;
 
   // Inverse iteration on B = S^-1 A S^-1, where S^2 is A's diagonal. With y = B^-1 u, the Rayleigh
   // quotient u^T y / y^T y is never below B's least eigenvalue, and is close to one that is noise.

@@ -1,8 +1,8 @@
 #include <symplan/solve.hpp>
 
-#include <symplan/adapters/symmetric_solver.hpp>
 #include <symplan/cholesky.hpp>
 #include <symplan/ldlt.hpp>
+#include <symplan/status_error.hpp>
 
 #include "src/checks.hpp"
 
@@ -20,7 +20,7 @@ std::vector<T> solve(const SparseMatrix<T>& a, std::span<const std::type_identit
   };
   Status status = solve_with(Cholesky<T>(plan));
   if (calls_for_ldlt(status)) status = solve_with(Ldlt<T>(plan));
-  if (!status) throw Error(status.message());
+  if (!status) throw StatusError(status);
   return x;
 }
 

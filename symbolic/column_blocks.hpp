@@ -72,7 +72,9 @@ class ColumnBlocks {
   }
 
  private:
-  void add_block(const Layout& layout, Index column, Index local_row, const ColumnCells& cells);
+  void add_cluster(const Cluster& cluster, const Segment* segments);
+  void add_block(const Segment& segment, Index node, Range columns, Index pivot, Index cell);
+  void find_rows_in_parents();
   void link_blocks();
 
   const Structure& structure_;

@@ -26,7 +26,8 @@ struct DenseOptions {
 
 /// The plan and the scratch for matrices of one size. Factors live in the caller's arrays, as in
 /// LAPACK, and a call that returns a fault leaves its array as it was. After their first calls the
-/// members allocate nothing. Any number of threads may call the const ones at once.
+/// members allocate nothing, but for the first change of each array. Any number of threads may call
+/// the const ones at once.
 template <Scalar T = double>
 class DenseCholesky {
  public:

@@ -19,6 +19,13 @@ class Ldlt : public Factorization<T> {
   std::int32_t changed_pivots() const;
 };
 
+/// Whether a matrix that Cholesky has refused may suit an Ldlt.
+/// An indefinite matrix may have a tiny positive pivot, which Cholesky takes for a singular one.
+inline bool calls_for_ldlt(Status cholesky) {
+  return cholesky.code() == StatusCode::not_positive_definite ||
+         cholesky.code() == StatusCode::singular;
+}
+
 extern template class Ldlt<double>;
 extern template class Ldlt<float>;
 

@@ -29,6 +29,7 @@ void rotm(std::span<std::type_identity_t<T>> x, std::span<std::type_identity_t<T
           const ModifiedRotation<T>& rotation, ExecutorOptions options = {});
 
 /// The same with strides. A vector with a negative stride runs backwards, and ends at its pointer.
+/// As in the BLAS, x and y must share no entry, which is not checked.
 /// If n <= 0, nothing is touched.
 template <Scalar T>
 void rot(std::int64_t n, T* x, std::int64_t incx, T* y, std::int64_t incy, Rotation<T> rotation,

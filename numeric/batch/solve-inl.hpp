@@ -7,6 +7,7 @@
 #endif
 
 #include "numeric/batch/panel-inl.hpp"
+#include "numeric/singularity.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace symplan::numeric::HWY_NAMESPACE {
@@ -57,7 +58,6 @@ template <class T>
 void bound_least_eigenvalues(const BatchLayout& layout, const T* cells, const T* start, T* scratch,
                              ByLane<T>& bounds) {
   constexpr int W = kLanes<T>;
-  constexpr int kSteps = std::is_same_v<T, float> ? 2 : 1;
   const Offset end = layout.column_scalars();
   T *const b = scratch, *const x = scratch + end;
   for (Offset at = 0; at < end; at += W)
@@ -73,7 +73,7 @@ void bound_least_eigenvalues(const BatchLayout& layout, const T* cells, const T*
       square = hn::MulAdd(weighted, known, square);
       store(weighted, b + at);
     }
-    if (step == kSteps) return store(hn::Div(product, square), bounds.data());
+    if (step == SingularityTest<T>::kSteps) return store(hn::Div(product, square), bounds.data());
     const Vector<T> scale = hn::Div(splat<T>(1), hn::Sqrt(square));
     for (Offset at = 0; at < end; at += W) store(hn::Mul(load(b + at), scale), b + at);
   }

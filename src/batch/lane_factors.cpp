@@ -164,7 +164,7 @@ bool LaneFactors<T>::are_sound(const numeric::GroupSummary<T>& summary, int lane
   if (!(least > 0 && std::isfinite(summary.greatest_reciprocal[lane]))) return false;
   if (policy_.replacement != 0) return true;
   const bool has_grown =
-      policy_.signs.are_free && summary.greatest_entry[lane] * least * limit <= 1;
+      policy_.signs.are_free && numeric::has_grown(summary.greatest_entry[lane], least, limit);
   return summary.greatest_loss[lane] < std::min(limit, kGreatestLoss) && !has_grown;
 }
 

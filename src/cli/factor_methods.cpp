@@ -2,7 +2,6 @@
 #include <new>
 #include <string>
 
-#include <symplan/adapters/symmetric_solver.hpp>
 #include <symplan/cholesky.hpp>
 #include <symplan/ldlt.hpp>
 

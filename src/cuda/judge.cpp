@@ -82,15 +82,14 @@ Status Judge<T>::quasi_definite_verdict(Index system, const Findings& findings,
     return pivots_.of(system).first_fault([&](Index unknown, T entry, T reciprocal) {
       const T oriented =
           rules_->signs.empty() ? std::abs(reciprocal) : rules_->signs[unknown] * reciprocal;
-      if (numeric::is_sound(entry, oriented, limit)) return StatusCode::ok;
-      if (!std::isfinite(entry)) return StatusCode::not_finite;
-      return std::isfinite(oriented) && oriented < 0 ? StatusCode::wrong_sign
-                                                     : StatusCode::needs_pivoting;
+      return numeric::is_sound(entry, oriented, limit)
+                 ? StatusCode::ok
+                 : numeric::signed_pivot_fault(entry, oriented);
     });
 
   T largest = findings.greatest_entry;
   const auto has_grown = [&](T reciprocal) {
-    return double{largest} * std::abs(reciprocal) * limit <= 1;
+    return numeric::has_grown(largest, reciprocal, limit);
   };
   if (!has_grown(findings.least_reciprocal)) return {};
   const std::span<const T> entries = on_host(values);

@@ -53,12 +53,11 @@ Status QuasiDefinite<T>::factorize(std::span<const T> values, T shift) {
   return failed == kNone ? Status() : fault_of_pivot(plan_.permutation()[failed]);
 }
 
-// The rounding error of such a pivot is as large as A itself.
 template <class T>
 Index QuasiDefinite<T>::first_grown_pivot(std::span<const T> values) const {
   T largest = factor_.losses().greatest_entry;
   const auto has_grown = [&](T reciprocal) {
-    return double{largest} * std::abs(reciprocal) * policy_.loss_limit <= 1;
+    return numeric::has_grown(largest, reciprocal, policy_.loss_limit);
   };
   if (!has_grown(factor_.losses().least_reciprocal)) return kNone;
   plan_.pattern().for_each_entry([&](Index row, Index column, Index entry) {
@@ -78,11 +77,8 @@ Status QuasiDefinite<T>::fault_of_pivot(Index failed) const {
   StatusCode code = StatusCode::needs_pivoting;
   factor_.for_each_pivot([&](Index unknown, T entry, T reciprocal) {
     if (unknown != failed) return;
-    if (!std::isfinite(entry))
-      code = StatusCode::not_finite;
-    else if (!signs_.empty() && std::isfinite(reciprocal) &&
-             options_.signs[unknown] * reciprocal < 0)
-      code = StatusCode::wrong_sign;
+    const T oriented = signs_.empty() ? std::abs(reciprocal) : options_.signs[unknown] * reciprocal;
+    code = numeric::signed_pivot_fault(entry, oriented);
   });
   return {code, failed, failed};
 }

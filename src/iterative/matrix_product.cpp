@@ -1,5 +1,7 @@
 #include <symplan/matrix_product.hpp>
 
+#include <symplan/status_error.hpp>
+
 #include "numeric/iterative/chunks.hpp"
 #include "numeric/iterative/vector_kernels.hpp"
 #include "src/iterative/input.hpp"
@@ -28,7 +30,7 @@ MatrixProduct<T>::MatrixProduct(const Pattern& pattern, ProductOptions options)
 template <Scalar T>
 MatrixProduct<T>::MatrixProduct(const SparseMatrix<T>& matrix, ProductOptions options)
     : MatrixProduct(matrix.pattern(), options) {
-  if (const Status status = set_values(matrix.values()); !status) throw Error(status.message());
+  if (const Status status = set_values(matrix.values()); !status) throw StatusError(status);
 }
 
 template <Scalar T>

@@ -9,12 +9,6 @@
 
 namespace symplan {
 
-/// An indefinite matrix may have a tiny positive pivot, which Cholesky takes for a singular one.
-inline bool calls_for_ldlt(Status cholesky) {
-  return cholesky.code() == StatusCode::not_positive_definite ||
-         cholesky.code() == StatusCode::singular;
-}
-
 /// Factors by Cholesky, which is the quicker, and where that fails by L D L^T with safe pivoting.
 template <Scalar T = double>
 class SymmetricSolver {
