@@ -53,7 +53,7 @@ TEST_CASE("an ordering that knows of the last unknowns beats one that is told af
 TEST_CASE("stated blocks stay together, even if their couplings have holes") {
   std::mt19937 random(1);
   Entries entries = entries_of(generated_matrix("solid:6").pattern());
-  std::erase_if(entries, [&](const Entry& entry) {
+  std::erase_if(entries, [&](const testing::Entry& entry) {
     return entry.row / 3 != entry.column / 3 && random() % 3 == 0;
   });
   const Pattern pattern = lower_pattern(648, entries);
@@ -120,7 +120,7 @@ TEST_CASE("plans follow edges and unknowns that come and go") {
     Entries entries = entries_of(first);
     for (int step = 0; step < 6; ++step) {
       const int size = std::max(1, plan.size() + random_int(random, -2, 2));
-      std::erase_if(entries, [&](const Entry& entry) {
+      std::erase_if(entries, [&](const testing::Entry& entry) {
         return std::max(entry.row, entry.column) >= size || random() % entries.size() == 0;
       });
       entries.push_back({size - 1, random_int(random, 0, size - 1), 1});
