@@ -43,6 +43,7 @@ class Runner:
             self.failures.append(f"{command} (status {process.returncode})")
             return {}
         print(process.stdout, end="", file=self.log, flush=True)
-        rows = dict(parse(process.stdout))
+        rows: Results = {}
+        merge(rows, parse(process.stdout))
         merge(self.results, rows.items())
         return rows
